@@ -1,0 +1,6 @@
+// Package assay holds what the rest of the module speaks of: problems, solutions, records and scores,
+// the [Scorer] interface, and the votes that turn scored solutions into one answer.
+//
+// Start with package verifier, which has a built-in scorer and trains new ones. Package dataset reads records from
+// files, and package eval says whether a scorer is worth using.
+package assay

@@ -1,0 +1,56 @@
+package assay
+
+import "context"
+
+// A Scorer rates solutions. It takes all the solutions of a problem at once, so that what they share is computed once,
+// and returns one score for each, in order. A Scorer must be safe for concurrent use.
+type Scorer interface {
+	Score(ctx context.Context, problem Problem, solutions []Solution) ([]Score, error)
+}
+
+// ScorerFunc lets an ordinary function serve as a [Scorer].
+type ScorerFunc func(ctx context.Context, problem Problem, solutions []Solution) ([]Score, error)
+
+// Score calls f.
+func (f ScorerFunc) Score(ctx context.Context, problem Problem, solutions []Solution) ([]Score, error) {
+	return f(ctx, problem, solutions)
+}
+
+// A Score is a scorer's verdict on one solution.
+type Score struct {
+	// Value is the calibrated chance, in [0,1], that the solution is right.
+	Value float64
+
+	// Raw is the uncalibrated value that the papers' formulas take: a verifier's sigmoid, or a discriminator's tanh.
+	Raw float64
+
+	// Steps is nil if the scorer only judges whole solutions.
+	Steps []StepScore
+
+	// Truncated reports that the text was longer than the model's window, so the model did not see all of it at once.
+	Truncated bool
+}
+
+// A StepScore is the verdict on one step, given the steps before it and nothing after it.
+type StepScore struct {
+	Text string
+
+	// Value and Raw are as in [Score].
+	Value, Raw float64
+
+	// Wrong reports that the step has a fault, or that Value is below the model's threshold.
+	Wrong bool
+
+	// Faults describes the step's wrong arithmetic in words, such as "16 - 3 - 4 is 9, not 8".
+	Faults []string
+}
+
+// FirstError returns the index of the first step judged wrong, or -1 if there is none.
+func (s Score) FirstError() int {
+	for i, step := range s.Steps {
+		if step.Wrong {
+			return i
+		}
+	}
+	return -1
+}

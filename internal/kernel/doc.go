@@ -1,0 +1,38 @@
+// Package kernel holds the float32 loops in which a model spends its time: the matrix product, softmax, activations,
+// norms, dropout, rotary positions, vector arithmetic and AdamW.
+//
+// # Kernel sets
+//
+// Each loop exists in plain Go, beside the function that calls it, and on amd64 also in assembly, which the program in
+// gen writes. One set is chosen when the process starts, and [Name] tells which:
+//
+//	avx512  the AVX2 set, with a matrix product twice as wide
+//	avx2    AVX2 and FMA
+//	go      plain Go, for every other processor
+//
+// ASSAY_KERNELS=avx2 or ASSAY_KERNELS=go in the environment forces a lower set. The build tag purego leaves the
+// assembly out.
+//
+// # The same bits
+//
+// A text's score must not depend on what else is in its batch. So each element of a product is one chain of
+// multiply-adds in increasing order of k, whatever the shapes, and the last few elements of a vector pass, under a mask,
+// through the same instructions as the others. This holds within one set: different sets agree to rounding error, and
+// drop exactly the same elements in [Dropout].
+//
+// # The matrix product
+//
+// The right operand is copied into a [Packed]: panels 16 or 32 columns wide, each contiguous. Frozen weights are packed
+// once. The innermost loop keeps six rows of one panel's results in twelve registers. A stretch of the panel stays in
+// the first-level cache while a block of the left operand, read where it lies, passes by from the second, and the next
+// panel is fetched meanwhile. Only a transposed left operand that meets many panels is copied first.
+//
+// # Calling
+//
+// Every function runs on the caller's goroutine, allocates nothing once warm, and is safe for concurrent use on disjoint
+// outputs. A vector output may be the very slice that is an input, but must not overlap one otherwise; the output of a
+// product must not overlap its operands at all. Shapes that do not fit are a bug in the caller, and panic before any
+// assembly runs.
+package kernel
+
+//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg kernel

@@ -1,0 +1,86 @@
+package kernel
+
+import (
+	"fmt"
+	"os"
+)
+
+// A set is one implementation of every inner loop. The loops check nothing: the exported functions do that for them.
+// Each is described at its plain Go version.
+type set struct {
+	name  string
+	panel int // columns in a panel of a Packed
+
+	multiply  panelProduct
+	copyRows  func(dst, src []float32, dstStride, srcStride, rows, cols int)
+	transpose func(dst, src []float32, dstStride, srcStride, rows, cols int) // rows and cols are at least 8
+	spin      func(rounds int) (operations int)
+
+	add, mul    func(y, a, b []float32)
+	scale, axpy func(y, x []float32, s float32)
+	dot         func(a, b []float32) float32
+	rotate      func(y, x, cos, sin []float32)
+	dropout     func(y, x []float32, scale float32, threshold, state, salt uint32)
+
+	softmax         func(x []float32, scale float32) (peak, total float32)
+	softmaxBackward func(dp, p []float32, scale, mean float32)
+	forward         [activations]func(y, x []float32)
+	backward        [activations]func(dx, dy, x []float32)
+
+	sum          func(x []float32) float32
+	squares      func(x []float32, mean float32) float32
+	normalise    func(y, x, gain, bias []float32, mean, scale float32)
+	normSums     func(dy, x, gain []float32, mean float32) (plain, weighted float32)
+	normBackward func(dx, dy, x, gain []float32, mean, scale, slope, offset float32)
+	gainGradient func(dgain, dy, x []float32, mean, scale float32)
+
+	adamW func(w, g, m, v []float32, gradientScale, beta1, beta2, shrink, rate, epsilon float32)
+}
+
+// active is the set in use. Only tests change it.
+var active = choose(supportedSets(), os.Getenv("ASSAY_KERNELS"))
+
+// Name returns the name of the kernel set in use: "avx512", "avx2" or "go".
+func Name() string { return active.name }
+
+// choose returns the set of that name or, if there is none, the first.
+func choose(sets []set, name string) set {
+	for _, s := range sets {
+		if s.name == name {
+			return s
+		}
+	}
+	return sets[0]
+}
+
+func goSet() set {
+	return set{
+		name: "go", panel: 16,
+		multiply: multiplyGo(16), copyRows: copyRowsGo, transpose: transposeGo, spin: spinGo,
+		add: addGo, mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
+		softmax: softmaxGo, softmaxBackward: softmaxBackwardGo,
+		forward: [...]func(y, x []float32){GELU: geluGo, GELUTanh: geluTanhGo, SiLU: siluGo, ReLU: reluGo},
+		backward: [...]func(dx, dy, x []float32){
+			GELU: geluBackwardGo, GELUTanh: geluTanhBackwardGo, SiLU: siluBackwardGo, ReLU: reluBackwardGo,
+		},
+		sum: sumGo, squares: squaresGo, normalise: normaliseGo,
+		normSums: normSumsGo, normBackward: normBackwardGo, gainGradient: gainGradientGo,
+		adamW: adamWGo,
+	}
+}
+
+// sameLength panics unless all the lengths are equal.
+func sameLength(n int, others ...int) {
+	for _, other := range others {
+		if other != n {
+			panic(lengthError{n, other})
+		}
+	}
+}
+
+// lengthError puts off formatting, which keeps sameLength small enough to inline.
+type lengthError [2]int
+
+func (e lengthError) Error() string {
+	return fmt.Sprintf("kernel: lengths %d and %d should be equal", e[0], e[1])
+}

@@ -1,0 +1,3 @@
+package kernel
+
+func supportedSets() []set { return []set{goSet()} }

@@ -1,0 +1,6 @@
+// Package steps splits a solution into the steps that a verifier scores.
+//
+// No [Splitter] cuts inside a number, a LaTeX formula, a calculator note (<<2+3=5>>) or code, nor after a title such as
+// "Mr." or a list number. Each cut is decided from the text before it and at most the first words after it, so a
+// solution that is still being written splits as the finished one will, but for its last step. Time is linear.
+package steps

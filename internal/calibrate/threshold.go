@@ -1,0 +1,103 @@
+package calibrate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/internal/stats"
+)
+
+// A span holds the thresholds at which a solution gets the right verdict: those above low and up to high.
+type span struct{ low, high float64 }
+
+// fitThreshold maximises ProcessBench's F1: the harmonic mean of the share of sound solutions with no step flagged,
+// and the share of flawed ones whose first flagged step is the first wrong one.
+// Without step labels, any flagged step counts for a wrong solution.
+func fitThreshold(c Calibration, questions [][]sample) float64 {
+	sound, flawed := spans(c.Step, questions)
+	if min(len(sound), len(flawed)) < minClass {
+		return c.Threshold
+	}
+	f1 := func(threshold float64) float64 {
+		return stats.HarmonicMean(hitRate(sound, threshold), hitRate(flawed, threshold))
+	}
+	thresholds := cuts(slices.Concat(sound, flawed))
+	scores := make([]float64, len(thresholds))
+	for i, threshold := range thresholds {
+		scores[i] = f1(threshold)
+	}
+	top, noise := slices.Max(scores), 0.5/math.Sqrt(float64(len(sound)+len(flawed)))
+	if top-f1(c.Threshold) <= noise {
+		return c.Threshold
+	}
+	// The middle of the plateau carries over to new data better than its highest point.
+	var plateau []float64
+	for i, threshold := range thresholds {
+		if scores[i] >= top-noise/2 {
+			plateau = append(plateau, threshold)
+		}
+	}
+	return plateau[len(plateau)/2]
+}
+
+func spans(step Platt, questions [][]sample) (sound, flawed []span) {
+	var wrong []span // of solutions whose first wrong step is not known
+	for _, samples := range questions {
+		for _, s := range samples {
+			if !s.stepwise() {
+				continue
+			}
+			first, known := assay.Sample{StepLabels: s.stepLabels}.FirstError()
+			switch {
+			case first >= 0:
+				flawed = append(flawed, span{s.passes(step, first, first+1), s.passes(step, 0, first)})
+			case known || s.label == assay.Right:
+				sound = append(sound, span{math.Inf(-1), s.passes(step, 0, len(s.Logits))})
+			case s.label == assay.Wrong:
+				wrong = append(wrong, span{s.passes(step, 0, len(s.Logits)), math.Inf(1)})
+			}
+		}
+	}
+	if len(flawed) < minClass {
+		flawed = append(flawed, wrong...)
+	}
+	return sound, flawed
+}
+
+// passes returns the highest threshold at which no step in [from, to) is flagged.
+func (o Output) passes(step Platt, from, to int) float64 {
+	highest := math.Inf(1)
+	for i := from; i < to; i++ {
+		if len(o.faults(i)) > 0 {
+			return math.Inf(-1)
+		}
+		highest = min(highest, step.chance(o.Logits[i]))
+	}
+	return highest
+}
+
+func hitRate(spans []span, threshold float64) float64 {
+	hits := 0
+	for _, s := range spans {
+		if s.low < threshold && threshold <= s.high {
+			hits++
+		}
+	}
+	return float64(hits) / float64(len(spans))
+}
+
+// cuts returns a few hundred thresholds, in order, each midway between two values at which a verdict changes.
+func cuts(spans []span) []float64 {
+	ends := []float64{0, 1}
+	for _, s := range spans {
+		ends = append(ends, min(max(s.low, 0), 1), min(max(s.high, 0), 1))
+	}
+	slices.Sort(ends)
+	ends = slices.Compact(ends)
+	var thresholds []float64
+	for i := 1; i < len(ends); i += 1 + len(ends)/400 {
+		thresholds = append(thresholds, (ends[i-1]+ends[i])/2)
+	}
+	return thresholds
+}

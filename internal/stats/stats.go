@@ -1,0 +1,55 @@
+// Package stats holds the few statistics that both calibration and evaluation use.
+package stats
+
+import (
+	"math"
+	"slices"
+	"sort"
+)
+
+// Mean returns the mean of xs, which must not be empty.
+func Mean(xs []float64) float64 {
+	sum := 0.0
+	for _, x := range xs {
+		sum += x
+	}
+	return sum / float64(len(xs))
+}
+
+// Gain returns the mean of a[i]-b[i] and its standard error, which is infinite for fewer than two pairs.
+func Gain(a, b []float64) (mean, standardError float64) {
+	if len(a) < 2 {
+		return 0, math.Inf(1)
+	}
+	mean = Mean(a) - Mean(b)
+	squares, n := 0.0, float64(len(a))
+	for i := range a {
+		d := a[i] - b[i] - mean
+		squares += d * d
+	}
+	return mean, math.Sqrt(squares / (n - 1) / n)
+}
+
+// AUC returns the share of pairs in which the score of a right item is above that of a wrong one, a tie counting half.
+// It reports false if there is no such pair. It sorts wrong in place.
+func AUC(right, wrong []float64) (float64, bool) {
+	if len(right) == 0 || len(wrong) == 0 {
+		return 0, false
+	}
+	slices.Sort(wrong)
+	halves := 0.0
+	for _, score := range right {
+		below := sort.SearchFloat64s(wrong, score)
+		notAbove := sort.Search(len(wrong), func(i int) bool { return wrong[i] > score })
+		halves += float64(below + notAbove)
+	}
+	return halves / 2 / float64(len(right)) / float64(len(wrong)), true
+}
+
+// HarmonicMean returns the harmonic mean of two rates, which is 0 if either is.
+func HarmonicMean(a, b float64) float64 {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return 2 * a * b / (a + b)
+}

@@ -1,0 +1,106 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/answer"
+)
+
+// An Entry is a record with its place in a file and the fields that it was read from.
+// Any number of goroutines may read one. Changing Record does not change what [Writer.WriteEntry] writes.
+type Entry struct {
+	Record assay.Record
+
+	// File and Line say where the record starts; in a grouped entry, where its first row does.
+	File string
+	Line int
+
+	fields  fields   // in our pool layout, except that "samples" only marks a place
+	sources []source // one for each sample
+	pooled  bool     // the row listed its samples, so its other fields describe the question and not a solution
+	shared  []string // the fields that gave the question, answer and reference
+}
+
+// A source is where a sample came from.
+type source struct {
+	fields fields
+	file   string
+	line   int
+	masked bool // its label is -100, which asks us not to work one out
+}
+
+// Field returns a field of the record as text: a string's content, or any other value as JSON. The name may be a path
+// such as "meta.level". It reports false for a field that is missing or null.
+func (e *Entry) Field(name string) (string, bool) {
+	v, _ := e.fields.at(name)
+	if v.scalar() {
+		return v.text, v.kind != null
+	}
+	return string(appendValue(nil, v)), true
+}
+
+// Number returns a number stored with one of the samples, such as the "score" that an earlier run wrote. The name may be
+// a path such as "rewards.prm". A field that is missing or not a finite number is an [*Error].
+func (e *Entry) Number(sample int, name string) (float64, error) {
+	if sample < 0 || sample >= len(e.sources) {
+		return 0, &Error{e.File, e.Line, fmt.Errorf("the record has no sample %d", sample)}
+	}
+	source := e.sources[sample]
+	v, ok := source.fields.at(name)
+	if !ok && len(e.sources) == 1 {
+		v, ok = e.fields.at(name)
+	}
+	if !ok {
+		cause := fmt.Errorf("sample %d has no field %q: its fields are %s", sample, name, source.fields.names())
+		return 0, &Error{source.file, source.line, cause}
+	}
+	x, ok := numberOf(v)
+	if !ok {
+		return 0, &Error{source.file, source.line, fmt.Errorf("sample %d: %q is %s, not a number", sample, name, v.describe())}
+	}
+	return x, nil
+}
+
+// numberOf reads a finite number, also from text with a decimal comma.
+func numberOf(v value) (float64, bool) {
+	x, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(v.text), ",", ".", 1), 64)
+	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+}
+
+func (e *Entry) add(sample assay.Sample, from source) {
+	e.Record.Samples = append(e.Record.Samples, sample)
+	e.sources = append(e.sources, from)
+}
+
+func (e *Entry) place(file string, line int) {
+	e.File, e.Line = file, line
+	for i := range e.sources {
+		e.sources[i].file, e.sources[i].line = file, line
+	}
+}
+
+// forgetFields frees what only writing needs.
+func (e *Entry) forgetFields() {
+	e.fields, e.shared = nil, nil
+	for i := range e.sources {
+		e.sources[i].fields = nil
+	}
+}
+
+// fillLabels labels each finished sample that has no label by its final answer. One that has none is wrong.
+func (e *Entry) fillLabels(judge answer.Judge) {
+	if e.Record.Answer == "" {
+		return
+	}
+	for i, source := range e.sources {
+		sample := &e.Record.Samples[i]
+		if sample.Label == assay.Unlabelled && !sample.Unfinished && !sample.CutOff && !source.masked {
+			final, ok := judge.Final(sample.String())
+			sample.Label = assay.LabelOf(ok && judge.Equal(final, e.Record.Answer))
+		}
+	}
+}

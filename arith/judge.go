@@ -1,0 +1,194 @@
+package arith
+
+import "math"
+
+// An equation is two sides that are said to be equal.
+type equation struct {
+	left, right side
+	approximate bool
+}
+
+// agree compares a computed value with the right side under a reading.
+func (r *reader) agree(q *equation, left []term, onLeft, onRight reading) Verdict {
+	computed, failed := r.evaluate(left, onLeft)
+	stated, failedToo := r.evaluate(r.termsOf(q.right), onRight)
+	switch {
+	case failed == unreadable || failedToo == unreadable:
+		return Unjudged
+	case failed == byZero || failedToo == byZero:
+		return Wrong
+	case computed.Equal(stated):
+		return Holds
+	case r.roundsTo(q, computed, stated):
+		return Rounded
+	}
+	return Wrong
+}
+
+// roundsTo reports whether the right side, whose value is stated, is a fair rounding of computed.
+func (r *reader) roundsTo(q *equation, computed, stated Value) bool {
+	miss := computed.sub(stated).abs()
+	relative := math.Abs(miss.Float64() / computed.Float64())
+	if q.approximate && relative <= 0.005 {
+		return true
+	}
+	if q.right.numbers > 1 { // its numbers may have been rounded one by one
+		return q.right.forms&Decimal != 0 && !(computed.IsInt() && stated.IsInt()) && relative < 0.005 &&
+			!q.left.isExact(computed)
+	}
+	t := &r.tokens[r.firstNumber(q.right).token]
+	if t.value.Sign() == 0 {
+		return !computed.IsInt() && miss.less(powerOfTen(-int(t.places)))
+	}
+	// The last written digit, in the terms of the reading: a hundredth of it for a percentage, and so on.
+	places := int(t.places)
+	if places == 2 && t.value.IsInt() && t.form&Money == 0 {
+		places = 0
+	}
+	digit := powerOfTen(int(t.scale) - places).mul(stated.quo(t.value).abs())
+	switch {
+	case places > 10: // a float printed in full
+		return relative < 1e-10
+	case q.approximate && places == 0 && relative < 0.1:
+		for n := t.value.num; n != 0 && n%10 == 0; n /= 10 {
+			digit = digit.mul(whole(10))
+		}
+		return miss.less(digit)
+	case places <= 0, stated.abs().less(computed.abs()), t.form&Money != 0: // whole things and prices go either way
+		return miss.less(digit)
+	}
+	return !digit.less(miss.add(miss))
+}
+
+// isExact reports whether the side's value could have been written down without rounding.
+func (s side) isExact(v Value) bool { return v.mul(whole(100)).IsInt() && s.forms&Decimal == 0 }
+
+// judge tries the usual readings of an equation, the plainest first.
+func (r *reader) judge(q *equation) Verdict {
+	left := r.termsOf(q.left)
+	plain := r.agree(q, left, reading{}, reading{})
+	if plain == Holds || plain == Unjudged {
+		return plain
+	}
+	if fractions := (reading{fractions: true}); r.agree(q, left, fractions, fractions) == Holds {
+		return Holds
+	}
+	if q.right.forms&Percent != 0 && r.hasHundred(left) && r.agree(q, left, reading{}, reading{barePercent: true}) == Holds {
+		return Holds
+	}
+	if plain == Rounded {
+		return Rounded
+	}
+	if r.holdsSomehow(q, left) || r.holdsAcrossJoints(q) {
+		return Lenient
+	}
+	if r.fuel < 0 {
+		return Unjudged
+	}
+	return Wrong
+}
+
+func (r *reader) hasHundred(terms []term) bool {
+	for _, t := range terms {
+		if t.kind == numeral && r.tokens[t.token].value.Equal(whole(100)) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsSomehow reports whether any reading that the equation's numbers allow makes it hold.
+func (r *reader) holdsSomehow(q *equation, left []term) bool {
+	try := func(onLeft, onRight reading) bool {
+		if r.fuel < 0 || r.agree(q, left, onLeft, onRight).OK() {
+			return r.fuel >= 0
+		}
+		onLeft.fractions, onRight.fractions = true, true
+		return r.agree(q, left, onLeft, onRight).OK()
+	}
+	both := func(how reading) bool { return try(how, how) }
+	forms, marks := q.left.forms|q.right.forms, q.left.flags|q.right.flags
+	return both(reading{}) ||
+		forms&Percent != 0 && r.holdsAsPercent(q, left, try) ||
+		marks&ambiguous != 0 && (both(reading{other: true}) || q.left.forms&Fraction != 0 && try(reading{other: true}, reading{})) ||
+		marks&dashed != 0 && try(reading{dash: true}, reading{}) ||
+		forms&Decimal != 0 && try(reading{repeating: true}, reading{}) ||
+		both(reading{unscaled: true}) || holdsConverted(q.left.units|q.right.units, both)
+}
+
+func (r *reader) holdsAsPercent(q *equation, left []term, try func(onLeft, onRight reading) bool) bool {
+	bare, markup := reading{barePercent: true}, reading{markup: true}
+	if try(markup, markup) {
+		return true
+	}
+	// A percent sign may be a mere unit, but not in "20% of 80 = 1600".
+	scales := false
+	for _, t := range left {
+		scales = scales || t.kind == operator && (t.op == '*' || t.op == opOf)
+	}
+	if !scales || q.right.forms&Percent != 0 || r.hasHundred(left) {
+		return try(bare, bare) || try(reading{}, bare) || try(bare, reading{})
+	}
+	return false
+}
+
+// holdsConverted tries the equation in each unit that is kin to one of those it names.
+func holdsConverted(units uint64, holds func(reading) bool) bool {
+	for i := range families {
+		family, named := &families[i], false
+		for u, size := range family {
+			named = named || size > 0 && units&(1<<u) != 0
+		}
+		for u, size := range family {
+			if named && size > 0 && holds(reading{family: family, target: unit(u)}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+const (
+	maxJoints      = 3
+	maxJoinedTerms = 40
+)
+
+// holdsAcrossJoints takes in the numbers before the left side, as in "3 bags of 4 + 2 = 14" or "$5 for 2 pens + $3 = $8".
+func (r *reader) holdsAcrossJoints(q *equation) bool {
+	from := q.left.from
+	for range maxJoints {
+		if !r.isJoint(r.term(from-1), r.term(from)) || r.terms[from].gap.has(prose) {
+			return false
+		}
+		wider := r.leftOf(from)
+		if from = wider.from; wider.len() == 0 || q.left.to-from > maxJoinedTerms {
+			return false
+		}
+		if r.holdsJoined(q, r.scratch[:0], r.terms[from:q.left.to], maxJoints) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsJoined appends rest to done, trying each meaning of each joint.
+func (r *reader) holdsJoined(q *equation, done, rest []term, joints int) bool {
+	for i := 1; i < len(rest); i++ {
+		if !r.isJoint(rest[i-1], rest[i]) {
+			continue
+		}
+		if joints == 0 || r.fuel < 0 {
+			return false
+		}
+		done = append(done, rest[:i]...)
+		for _, op := range [...]byte{'*', '+', '/'} {
+			if r.holdsJoined(q, append(done, term{kind: operator, op: op, token: -1}), rest[i:], joints-1) {
+				return true
+			}
+		}
+		// The second number only describes the first.
+		return rest[i].kind == numeral && r.holdsJoined(q, done[:len(done)-1], append([]term{rest[i-1]}, rest[i+1:]...), joints-1)
+	}
+	r.scratch = append(done, rest...)
+	return r.agree(q, r.scratch, reading{}, reading{}) == Holds
+}

@@ -1,0 +1,302 @@
+package arith
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// lexNumeral reads a number in digits, with the signs before and after it that belong to it.
+func (r *reader) lexNumeral() {
+	t := token{kind: numeral, start: r.at}
+	if r.skipDigits(r.at)-r.at > maxDigits {
+		r.emit(variable, 0, r.skipDigits(r.at)-r.at)
+		return
+	}
+	if !r.readClock(&t) && !r.readLabel(&t) {
+		if !r.readDigits(&t) {
+			r.emit(variable, 0, t.end-t.start)
+			return
+		}
+		r.readExponent(&t)
+		r.readMixed(&t)
+		r.readSuffix(&t)
+		r.readPrefix(&t)
+	}
+	r.at = t.end
+	r.tokens = append(r.tokens, t)
+}
+
+// digitsValue returns the whole number that the digits within s spell, whatever stands between them.
+func (r *reader) digitsValue(s span) Value {
+	if s.len() > 18 {
+		digits := strings.Join(strings.FieldsFunc(r.text[s.from:s.to], func(c rune) bool { return c < '0' || c > '9' }), "")
+		n, _ := new(big.Int).SetString("0"+digits, 10)
+		return fromRat(new(big.Rat).SetInt(n))
+	}
+	var n int64
+	for i := s.from; i < s.to; i++ {
+		if isDigit(r.text[i]) {
+			n = n*10 + int64(r.text[i]-'0')
+		}
+	}
+	return whole(n)
+}
+
+// readClock reads 9:30 as nine and a half hours.
+func (r *reader) readClock(t *token) bool {
+	colon := r.skipDigits(t.start)
+	if colon == t.start || colon-t.start > 2 || r.byteAt(colon) != ':' || r.skipDigits(colon+1) != colon+3 {
+		return false
+	}
+	hours, minutes := r.digitsValue(span{t.start, colon}).num, r.digitsValue(span{colon, colon + 3}).num
+	if hours > 24 || minutes > 59 {
+		return false
+	}
+	t.value, t.form, t.end = ratio(hours*60+minutes, 60), Clock, colon+3
+	return true
+}
+
+// readLabel reads the number of "Step 2:", "A3:", or a "2." that starts a line.
+func (r *reader) readLabel(t *token) bool {
+	end := r.skipDigits(t.start)
+	if end == t.start || end-t.start > 2 {
+		return false
+	}
+	last, mark, after := r.last(), r.byteAt(end), r.byteAt(end+1)
+	if (mark == '.' || mark == ',') && isDigit(after) {
+		return false
+	}
+	listed := r.atLineStart() && (mark == '.' || mark == ')' || mark == ':') && (isBlank(after) || after == '*')
+	coded := last.end == t.start && last.end-last.start == 1 && 'A' <= r.text[last.start] && r.text[last.start] <= 'Z' &&
+		r.text[last.start] != 'X' && r.text[last.start] != 'R'
+	named := last.class == heading && last.end+1 >= t.start && r.token(len(r.tokens)-2).class != rate &&
+		(mark == ':' || r.text[last.start] < 'a' || r.source(last) == "step")
+	if !listed && !coded && !named && r.byteAt(t.start-1) != '#' && (r.byteAt(t.start-1) != '_' || last.end != t.start-1) {
+		return false
+	}
+	t.value, t.form, t.end = r.digitsValue(span{t.start, end}), Label, end
+	return true
+}
+
+// separator returns the mark (a comma, a dot or a space) that parts digits at offset i, and the digits after it.
+func (r *reader) separator(i int) (mark byte, digits span) {
+	size := 1
+	switch c, rest := r.byteAt(i), r.text[i:]; {
+	case c == ',' && strings.HasPrefix(rest, `,\!`), c == '{' && strings.HasPrefix(rest, "{,}"):
+		mark, size = ',', 3
+	case c == ',' || c == '.' || c == ' ':
+		mark = c
+	case c == '\'':
+		mark = ' '
+	case strings.HasPrefix(rest, `\,`), strings.HasPrefix(rest, `\ `), strings.HasPrefix(rest, "\u00a0"):
+		mark, size = ' ', 2
+	case strings.HasPrefix(rest, "\u202f"), strings.HasPrefix(rest, "\u2009"):
+		mark, size = ' ', 3
+	default:
+		return 0, span{i, i}
+	}
+	return mark, span{i + size, r.skipDigits(i + size)}
+}
+
+// readDigits reads groups of thousands and a decimal part, in the English or the continental manner.
+// It reports false if there are too many digits.
+func (r *reader) readDigits(t *token) bool {
+	t.end = r.skipDigits(t.start)
+	grouping, groups := r.readGroups(t)
+	mark, digits := r.separator(t.end)
+	places := 0
+	if digits.len() > 0 && mark != grouping && (mark == '.' || mark == ',' && !r.inList(t.start, digits.to)) {
+		places, t.end = digits.len(), digits.to
+	}
+	if t.end-t.start > maxDigits {
+		return false
+	}
+	all := r.digitsValue(span{t.start, t.end})
+	t.value, t.places = all, int16(places)
+	if places > 0 {
+		t.value, t.form = all.mul(powerOfTen(-places)), Decimal
+	}
+	switch {
+	case groups == 1 && grouping == ',' && places == 0:
+		t.other, t.flags = all.quo(whole(1000)), ambiguous
+	case groups == 0 && places == 3 && r.text[t.start] > '0':
+		t.other, t.flags = all, ambiguous
+	case groups == 1 && grouping == ' ' && places == 0 && r.text[t.end-3] != '0':
+		t.other, t.flags = r.digitsValue(span{t.end - 3, t.end}), ambiguous // two numbers side by side
+	}
+	return true
+}
+
+func (r *reader) readGroups(t *token) (grouping byte, groups int) {
+	if t.end == t.start || t.end-t.start > 3 && r.byteAt(t.end) != ',' || r.text[t.start] == '0' {
+		return 0, 0
+	}
+	for {
+		mark, digits := r.separator(t.end)
+		if digits.len() != 3 || groups > 0 && mark != grouping {
+			return grouping, groups
+		}
+		if mark == ' ' && r.byteAt(digits.to) == '-' && isLetter(r.byteAt(digits.to+1)) { // 2 100-dollar bills
+			return grouping, groups
+		}
+		if mark == '.' && groups == 0 { // only more digits show that a dot parts thousands
+			if next, more := r.separator(digits.to); (next != '.' || more.len() != 3) && (next != ',' || more.len() == 0) {
+				return 0, 0
+			}
+		}
+		grouping, groups, t.end = mark, groups+1, digits.to
+	}
+}
+
+// inList reports whether the digits between two offsets are part of a list such as 1,2,3.
+func (r *reader) inList(start, end int) bool {
+	return r.byteAt(start-1) == ',' && isDigit(r.byteAt(start-2)) ||
+		(r.byteAt(end) == ',' || r.byteAt(end) == '.') && isDigit(r.byteAt(end+1))
+}
+
+func (r *reader) readExponent(t *token) {
+	if r.byteAt(t.end)|0x20 != 'e' {
+		return
+	}
+	from := t.end + 1
+	if c := r.byteAt(from); (c == '-' || c == '+') && r.skipDigits(from+1) > from+2 {
+		from++
+	}
+	end := r.skipDigits(from)
+	if exponent, err := strconv.Atoi(r.text[t.end+1 : end]); err == nil && end-from <= 3 {
+		t.value, t.end, t.places, t.flags = t.value.mul(powerOfTen(exponent)), end, t.places-int16(exponent), 0
+	}
+}
+
+func vulgarFraction(c rune) (Value, bool) {
+	const numerators, denominators = "12123415131357", "33555566448888"
+	if c == '½' {
+		return ratio(1, 2), true
+	}
+	for i, f := range [...]rune{'⅓', '⅔', '⅕', '⅖', '⅗', '⅘', '⅙', '⅚', '¼', '¾', '⅛', '⅜', '⅝', '⅞'} {
+		if c == f {
+			return ratio(int64(numerators[i]-'0'), int64(denominators[i]-'0')), true
+		}
+	}
+	return Value{}, false
+}
+
+// readMixed reads the fraction of 1 1/2, 1½ or 1\frac{1}{2}.
+func (r *reader) readMixed(t *token) {
+	if t.form != 0 || r.last().is(joining) {
+		return
+	}
+	i := t.end
+	if r.byteAt(i) == ' ' {
+		i++
+	}
+	if part, end := r.properFraction(i); end > i {
+		t.other, t.flags = t.value.mul(part), ambiguous
+		t.value, t.form, t.end = t.value.add(part), Fraction, end
+	}
+}
+
+// properFraction reads a fraction below 1 at offset i. If there is none, end is i.
+func (r *reader) properFraction(i int) (v Value, end int) {
+	if c, size := utf8.DecodeRuneInString(r.text[i:]); size > 1 {
+		if v, ok := vulgarFraction(c); ok {
+			return v, i + size
+		}
+	}
+	top, bottom, end, ok := r.latexFraction(i)
+	if slash := r.skipDigits(i); slash > i && r.byteAt(slash) == '/' {
+		end = r.skipDigits(slash + 1)
+		top, bottom, ok = span{i, slash}, span{slash + 1, end}, true
+	}
+	if !ok || top.len() > 3 || bottom.len() > 3 || !r.digitsValue(top).less(r.digitsValue(bottom)) {
+		return Value{}, i
+	}
+	return r.digitsValue(top).quo(r.digitsValue(bottom)), end
+}
+
+// readSuffix reads a percent sign, a currency sign, or the ending of 2nd or 5k.
+func (r *reader) readSuffix(t *token) {
+	switch r.text[t.end:r.skipLetters(t.end)] {
+	case "st", "nd", "rd", "th", "ths":
+		t.end = r.skipLetters(t.end)
+		if !r.last().is(joining) { // but 1/4th is a fraction
+			t.form |= Ordinal
+		}
+		return
+	case "k", "K":
+		t.value, t.scale, t.end, t.flags = t.value.mul(whole(1000)), 3, t.end+1, lettered
+		return
+	}
+	i := t.end
+	if r.byteAt(i) == ' ' {
+		i++
+	}
+	if r.byteAt(i) == '\\' {
+		i++
+	}
+	switch c, size := utf8.DecodeRuneInString(r.text[i:]); {
+	case c == '%' && !r.isModulo(i, i > t.end), c == '％':
+		t.form, t.end = t.form|Percent, i+size
+	case c == '¢':
+		t.form, t.unit, t.end = t.form|Money, cent, i+size
+	case size > 1 && unicode.Is(unicode.Sc, c) && !isDigit(r.byteAt(i+size)):
+		t.form, t.unit, t.end = t.form|Money, dollar, i+size
+	}
+}
+
+// isModulo reports whether the % at offset i stands evenly between two operands.
+func (r *reader) isModulo(i int, spaced bool) bool {
+	if spaced {
+		return r.byteAt(i+1) == ' ' && isDigit(r.byteAt(i+2))
+	}
+	return isDigit(r.byteAt(i + 1))
+}
+
+// readPrefix takes in a currency sign, and a minus that is a sign.
+func (r *reader) readPrefix(t *token) {
+	c, size := utf8.DecodeLastRuneInString(r.text[:t.start])
+	last := r.last()
+	if (c == '$' || size > 1 && unicode.Is(unicode.Sc, c)) && last.end <= t.start-size {
+		t.form, t.unit, t.start = t.form|Money, dollar, t.start-size
+		if r.byteAt(t.start-1) == '\\' {
+			t.start--
+		}
+	} else if r.byteAt(t.start-2) == '>' && strings.Contains(r.text[max(0, r.noteStart()-1):r.noteStart()], "$") {
+		t.form, t.unit = t.form|Money, dollar // $<<2*3=6>>6
+	}
+	if last.kind == stop && last.op == '-' {
+		t.flags |= dashed
+	}
+	if last.isOperator('-') && last.end == t.start && r.isSign(len(r.tokens)-1) && !r.isRaised(t.end) {
+		t.value, t.other, t.start = t.value.neg(), t.other.neg(), last.start
+		t.flags |= signed
+		r.drop()
+		if r.atLineStart() || r.last().kind == word {
+			t.flags |= dashed
+		}
+	}
+}
+
+// noteStart returns the offset of the annotation that has just closed, or 0.
+func (r *reader) noteStart() int {
+	if n := len(r.notes); n > 0 && r.notes[n-1].to == len(r.tokens) {
+		return r.tokens[r.notes[n-1].from].start
+	}
+	return 0
+}
+
+func (r *reader) isSign(minus int) bool {
+	before := r.token(minus - 1)
+	return before.kind != numeral && before.kind != closing && before.kind != variable &&
+		(before.kind != word || before.end < r.tokens[minus].start)
+}
+
+// isRaised reports whether a power follows, which binds tighter than a sign.
+func (r *reader) isRaised(i int) bool {
+	rest := r.text[r.skipBlanks(i):]
+	return strings.HasPrefix(rest, "^") || strings.HasPrefix(rest, "²") ||
+		len(rest) > 2 && rest[:2] == "**" && (isDigit(rest[2]) || strings.HasPrefix(r.text[i:], " ** "))
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+// exp2 is 2^t for t up to 0, with a relative error of 2e-7. It is zero below 2^-64.5, and passes NaN on.
+//
+// It splits t into a whole n and a fraction. Adding 1.5 * 2^23 rounds t and leaves n in the low bits, from where a shift
+// makes it an exponent. That exponent is biased so that the lowest n gives the bits of zero, and the polynomial for the
+// fraction is scaled to make up for it.
+func exp2(t vec) vec {
+	const lowest = -65
+	const rounder, unbias = 3<<22 - lowest, 1 << (127 + lowest)
+	t = atLeast(t, constant(lowest))
+	rounded := add(t, constant(rounder))
+	fraction := sub(t, sub(rounded, constant(rounder)))
+	power := shiftLeft(rounded, 23)
+	// The polynomial of this degree that is 1 at 0 and has the least relative error from 2^f on [-0.5, 0.5].
+	c := []float64{1, 0.693146978, 0.240222419, 0.0555073377, 0.00967152315, 0.00132647565}
+	for i := range c {
+		c[i] *= unbias
+	}
+	return mul(polynomial(fraction, c...), power)
+}
+
+// softmax keeps the row's last few elements in a register through all three passes, padded with -Inf, because a load
+// that follows a masked store must wait for it.
+func softmax() {
+	function("softmaxAVX2", "func(x []float32, scale float32) (peak, total float32)", func() {
+		x, n := base("x"), length("x")
+		end := tail(n)
+		last := bySign(end.mask, end.load(x), constant(math.Inf(-1)))
+
+		peaks := last.copies(4)
+		sweepWhole(n, len(peaks), func(w window) { peaks[:w.vectors].update(VMAXPS, peaks[:w.vectors], w.load(x)) })
+		peak := fold(VMAXPS, peaks)
+		result(0, peak)
+
+		scale, sums := mul(scalar("scale"), constant(math.Log2E)), zeros(1)
+		exp := func(v vec) vec { return exp2(mul(sub(v, peak), scale)) }
+		last = exp(last)
+		sweepWhole(n, 3, func(w window) {
+			e := exp(w.load(x))
+			w.store(x, e)
+			for i := range e { // one sum, so that -Inf at the end of a row changes no bit of the rest
+				sums.plus(e[i : i+1])
+			}
+		})
+		total := fold(VADDPS, sums.plus(last))
+		result(1, total)
+
+		inverse := div(constant(1), total)
+		sweep(n, 4, func(w window) {
+			if w.mask == nil {
+				w.store(x, mul(w.load(x), inverse))
+			} else {
+				w.store(x, mul(last, inverse))
+			}
+		})
+	})
+}
+
+func softmaxBackward() {
+	function("softmaxBackwardAVX2", "func(dp, p []float32, scale, mean float32)", func() {
+		dp, p, scale, mean := base("dp"), base("p"), scalar("scale"), scalar("mean")
+		sweep(length("dp"), 4, func(w window) { w.store(dp, mul(mul(w.load(p), scale), sub(w.load(dp), mean))) })
+	})
+}

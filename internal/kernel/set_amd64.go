@@ -1,0 +1,39 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+// supportedSets returns the sets that this processor can run, fastest first.
+func supportedSets() []set {
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+		return []set{goSet()}
+	case !cpu.X86.HasAVX512F:
+		return []set{avx2Set(), goSet()}
+	default:
+		return []set{avx512Set(), avx2Set(), goSet()}
+	}
+}
+
+func avx512Set() set {
+	s := avx2Set()
+	s.name, s.panel, s.multiply, s.spin = "avx512", maxPanel, multiplyAVX512, spinAVX512
+	return s
+}
+
+func avx2Set() set {
+	return set{
+		name: "avx2", panel: minPanel,
+		multiply: multiplyAVX2, copyRows: copyRowsAVX2, transpose: transposeAVX2, spin: spinAVX2,
+		add: addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
+		softmax: softmaxAVX2, softmaxBackward: softmaxBackwardAVX2,
+		forward: [...]func(y, x []float32){GELU: geluAVX2, GELUTanh: geluTanhAVX2, SiLU: siluAVX2, ReLU: reluAVX2},
+		backward: [...]func(dx, dy, x []float32){
+			GELU: geluBackwardAVX2, GELUTanh: geluTanhBackwardAVX2, SiLU: siluBackwardAVX2, ReLU: reluBackwardAVX2,
+		},
+		sum: sumAVX2, squares: squaresAVX2, normalise: normaliseAVX2,
+		normSums: normSumsAVX2, normBackward: normBackwardAVX2, gainGradient: gainGradientAVX2,
+		adamW: adamWAVX2,
+	}
+}

@@ -1,0 +1,147 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/answer"
+)
+
+// Settings control an evaluation. The zero value is the default.
+type Settings struct {
+	// Name is what the report calls the scorer.
+	Name string
+
+	// Judge reads final answers and says which are equal, both for voting and against the gold answer.
+	Judge answer.Judge
+
+	// Voting is the rule for the pick. The default is the scorer's own if it has a method Voting() assay.Voting,
+	// and otherwise a score-weighted vote. The pick never abstains here: [Report.Coverage] shows what that would give.
+	Voting *assay.Voting
+
+	// Seed seeds the subsets of samples and the bootstrap.
+	Seed uint64
+
+	// Workers is how many records are scored at a time. The default is GOMAXPROCS.
+	Workers int
+
+	// Progress, if it is not nil, is called after each record, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Evaluate scores the records' samples and reports how good the scores are.
+// If the scorer has a method TrainedOn(question string) bool, the report warns of questions that it was trained on.
+func Evaluate(ctx context.Context, scorer assay.Scorer, records []assay.Record, settings Settings) (*Report, error) {
+	if scorer == nil {
+		return nil, errors.New("no scorer to evaluate")
+	}
+	if voter, ok := scorer.(interface{ Voting() assay.Voting }); ok && settings.Voting == nil {
+		settings.Voting = new(voter.Voting())
+	}
+	questions, err := examineAll(ctx, records, settings, func(ctx context.Context, i int) ([]assay.Score, error) {
+		return scorer.Score(ctx, records[i].Problem, records[i].Solutions())
+	})
+	if err != nil {
+		return nil, err
+	}
+	if trained, ok := scorer.(interface{ TrainedOn(question string) bool }); ok {
+		for i, record := range records {
+			if len(record.Samples) > 0 && trained.TrainedOn(record.Question) {
+				questions[i].counts.Overlap = 1
+			}
+		}
+	}
+	return summarise(questions, settings), nil
+}
+
+// EvaluateScores is [Evaluate] for scores that are already known: scores[i][j] is that of records[i].Samples[j].
+// Only a score's Value is needed. Its Steps, if it has one for each labelled step, give the figures on first errors.
+func EvaluateScores(ctx context.Context, scores [][]assay.Score, records []assay.Record, settings Settings) (*Report, error) {
+	if len(scores) != len(records) {
+		return nil, fmt.Errorf("there are scores for %d records, but %d records", len(scores), len(records))
+	}
+	questions, err := examineAll(ctx, records, settings, func(_ context.Context, i int) ([]assay.Score, error) {
+		return scores[i], nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return summarise(questions, settings), nil
+}
+
+// A source gives the scores of a record's samples.
+type source func(ctx context.Context, record int) ([]assay.Score, error)
+
+func examineAll(ctx context.Context, records []assay.Record, settings Settings, score source) ([]question, error) {
+	if !slices.ContainsFunc(records, judgeable) {
+		return nil, fmt.Errorf("nothing to evaluate: no sample of the %d records has a gold answer or a label", len(records))
+	}
+	if settings.Workers <= 0 {
+		settings.Workers = runtime.GOMAXPROCS(0)
+	}
+	if settings.Voting == nil {
+		settings.Voting = &assay.Voting{}
+	}
+	var mutex sync.Mutex
+	questions, done := make([]question, len(records)), 0
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(settings.Workers)
+	for i := 0; i < len(records) && groupCtx.Err() == nil; i++ {
+		group.Go(func() error {
+			if len(records[i].Samples) > 0 {
+				scores, err := score(groupCtx, i)
+				if err == nil {
+					err = check(records[i], scores)
+				}
+				if err != nil {
+					return fmt.Errorf("%s: %w", place(i, records[i]), err)
+				}
+				questions[i] = examine(records[i], scores, settings)
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			if done++; settings.Progress != nil {
+				settings.Progress(done, len(records))
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return questions, ctx.Err()
+}
+
+func judgeable(record assay.Record) bool {
+	return slices.ContainsFunc(record.Samples, func(s assay.Sample) bool {
+		_, known := s.FirstError()
+		return record.Answer != "" && !s.Unfinished || !s.CutOff && (s.Label != assay.Unlabelled || known)
+	})
+}
+
+func check(record assay.Record, scores []assay.Score) error {
+	if len(scores) != len(record.Samples) {
+		return fmt.Errorf("%d scores for %d samples", len(scores), len(record.Samples))
+	}
+	for i, score := range scores {
+		if !record.Samples[i].CutOff && (math.IsNaN(score.Value) || math.IsInf(score.Value, 0)) {
+			return fmt.Errorf("sample %d has the score %v", i+1, score.Value)
+		}
+	}
+	return nil
+}
+
+func place(i int, record assay.Record) string {
+	if record.ID == "" {
+		return fmt.Sprintf("record %d", i+1)
+	}
+	return fmt.Sprintf("record %d (id %q)", i+1, record.ID)
+}

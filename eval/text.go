@@ -1,0 +1,62 @@
+package eval
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// WriteText writes the report as plain tables, followed by its warnings and its verdict.
+func (r *Report) WriteText(w io.Writer) error {
+	var lines []string
+	if r.Name != "" {
+		lines = append(lines, "Scorer: "+r.Name)
+	}
+	lines = append(lines, r.contents(), "")
+	for _, t := range r.tables() {
+		lines = append(append(lines, t.lines()...), "")
+	}
+	for _, warning := range r.allWarnings() {
+		lines = append(lines, "Warning: "+warning+".")
+	}
+	lines = append(lines, r.Verdict)
+	if r.Comparison != nil {
+		lines = append(lines, r.Comparison.Verdict)
+	}
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(strings.Map(printable, line) + "\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+// printable keeps a scorer's name from steering the terminal.
+func printable(r rune) rune {
+	if !unicode.IsGraphic(r) {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+// lines lays the table out with its first column to the left and the rest to the right.
+func (t table) lines() []string {
+	rows, widths := append([][]string{t.Header}, t.Rows...), make([]int, len(t.Header))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
+	}
+	lines := []string{t.Title}
+	for _, row := range rows {
+		var line strings.Builder
+		fmt.Fprintf(&line, "  %-*s", widths[0], row[0])
+		for i := 1; i < len(row); i++ {
+			fmt.Fprintf(&line, "   %*s", widths[i], row[i])
+		}
+		lines = append(lines, line.String())
+	}
+	return lines
+}

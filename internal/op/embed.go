@@ -5,12 +5,16 @@ import "github.com/assay/assay/internal/kernel"
 // A Lookup names rows of a table (V,C) for each token.
 type Lookup struct {
 	Table    *Weight
-	IDs      *[]int32 // read at each run
+	IDs      *[]int32 // read at each run; nil gives every token row 0
 	PerToken int      // how many ids each token has; the default is 1
 	Offset   int      // added to each id
 }
 
 func (l Lookup) each(token int, do func(row int)) {
+	if l.IDs == nil {
+		do(0)
+		return
+	}
 	n := max(1, l.PerToken)
 	for _, id := range (*l.IDs)[token*n : (token+1)*n] {
 		do(int(id) + l.Offset)

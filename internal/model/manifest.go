@@ -1,0 +1,103 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/internal/calibrate"
+	"github.com/assay/assay/internal/evidence"
+	"github.com/assay/assay/steps"
+)
+
+// ManifestFile is what makes a Hugging Face folder an Assay model.
+const ManifestFile = "assay.json"
+
+const format = 1
+
+// A Kind is what a model judges.
+type Kind string
+
+// The kinds.
+const (
+	Path          Kind = "path"
+	Step          Kind = "step"
+	Discriminator Kind = "discriminator"
+)
+
+// A Layout is how a model's input is cut into segments.
+type Layout string
+
+// The layouts.
+const (
+	Whole  Layout = "whole"  // one two-way segment for each reading
+	Tree   Layout = "tree"   // the question, then a chain of two-way steps
+	Causal Layout = "causal" // the same chain, read from left to right
+)
+
+// A Manifest is the contents of assay.json: all that a scorer needs besides the network.
+type Manifest struct {
+	Format   int            `json:"format"`
+	Kind     Kind           `json:"kind"`
+	Layout   Layout         `json:"layout"`
+	Splitter steps.Splitter `json:"splitter"`
+
+	// Evidence is the version of the arithmetic evidence that the model reads, or 0 for none.
+	Evidence int `json:"evidence"`
+
+	Calibration calibrate.Calibration `json:"calibration"`
+	Training    assay.TrainingReport  `json:"training"`
+
+	// Run identifies the training run, so that resuming a finished one does nothing.
+	Run map[string]string `json:"run,omitempty"`
+
+	// Checksums holds the CRC-32 of each of the other files.
+	Checksums map[string]uint32 `json:"checksums"`
+}
+
+// ErrNoManifest is the cause when a folder is not an Assay model.
+var ErrNoManifest = errors.New(ManifestFile + " is missing, so the folder has no trained head and cannot score")
+
+// ReadManifest reads and checks a folder's assay.json.
+func ReadManifest(folder fs.FS) (Manifest, error) {
+	var m Manifest
+	data, err := fs.ReadFile(folder, ManifestFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return m, ErrNoManifest
+	}
+	if err == nil {
+		err = m.parse(data)
+	}
+	if err != nil {
+		return m, fmt.Errorf("%s: %w", ManifestFile, err)
+	}
+	return m, nil
+}
+
+func (m *Manifest) parse(data []byte) error {
+	// The version comes first, since a later format's other fields may not parse.
+	var version struct{ Format int }
+	if err := json.Unmarshal(data, &version); err != nil {
+		return err
+	}
+	if version.Format != format {
+		return fmt.Errorf("its format is %d, and this version of Assay reads %d", version.Format, format)
+	}
+	if err := json.Unmarshal(data, m); err != nil {
+		return err
+	}
+	valid := map[Kind]bool{
+		Path:          m.Layout == Whole,
+		Step:          m.Layout == Tree || m.Layout == Causal,
+		Discriminator: m.Layout == Whole || m.Layout == Tree,
+	}
+	if !valid[m.Kind] {
+		return fmt.Errorf("kind %q with layout %q is not a scorer that this version of Assay knows", m.Kind, m.Layout)
+	}
+	if m.Evidence != 0 && m.Evidence != evidence.Version {
+		return fmt.Errorf("it needs version %d of the evidence, and this version of Assay computes %d", m.Evidence, evidence.Version)
+	}
+	return m.Calibration.Validate()
+}

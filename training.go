@@ -1,0 +1,115 @@
+package assay
+
+import (
+	"io/fs"
+	"time"
+
+	"github.com/assay/assay/answer"
+	"github.com/assay/assay/steps"
+)
+
+// Training holds the settings that every kind of model is trained with.
+// The zero value trains a small model from scratch, in memory, and needs no network.
+type Training struct {
+	// Base is the model to start from: a Hugging Face name, a folder of a BERT, RoBERTa, T5 or Llama model,
+	// or the folder of an Assay model, which is then adapted. The default is a new Llama with a vocabulary learnt
+	// from the data.
+	Base string
+
+	// From is a model folder to start from, in place of Base. To adapt a loaded model, pass its FS.
+	From fs.FS
+
+	// Width, a multiple of 32, and Layers size a model that is trained from scratch. The defaults are 128 and 3.
+	Width, Layers int
+
+	// Out is the folder for the model and its checkpoint. It must be new, empty or written by Assay.
+	// By default nothing is written.
+	Out string
+
+	// Steps and Time are the budget; training ends when either is used up. Time covers preparation and calibration too.
+	// If neither is set, Steps is three passes over the data, but at least 200 and at most 5,000.
+	Steps int
+	Time  time.Duration
+
+	// Seed chooses the first weights, the held-out questions, the batches and dropout.
+	// On one machine, the same seed and Steps give the same weights.
+	Seed uint64
+
+	// Rate is the peak learning rate. The default is 1.5e-3 from scratch, 3e-4 for T5 and 1e-4 for other bases,
+	// and a third of what an Assay model was trained with when it is adapted.
+	Rate float64
+
+	// BatchSize is the number of solutions in a batch; a pair counts as two. The default is 16.
+	BatchSize int
+
+	// Dropout is the share of cells dropped after each block. The default is 0.1; a negative value means none.
+	Dropout float64
+
+	// NoEvidence withholds the arithmetic evidence, so that the model reads text alone, as in the papers.
+	NoEvidence bool
+
+	// Splitter cuts texts into steps, in training and later in scoring. The default is [steps.Sentences].
+	Splitter steps.Splitter
+
+	// Judge labels the samples that have no label, and reads answers for calibration.
+	Judge answer.Judge
+
+	// Validation is the held-out records that choose the checkpoint and the calibration. Their questions are never
+	// trained on. The default is a tenth of the questions, at most 500, and none if there are fewer than ten.
+	Validation []Record
+
+	// CheckpointEvery is the number of steps between checkpoints. The default is a checkpoint every minute.
+	CheckpointEvery int
+
+	// Resume goes on from the checkpoint in Out, or starts afresh if nothing was saved.
+	Resume bool
+
+	// Progress, if set, is called often, from one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Progress tells how long work is going.
+type Progress struct {
+	// Stage is what is being done, such as "training" or "downloading model.safetensors".
+	Stage string
+
+	// Done is the share of the stage that is done, in [0,1].
+	Done float64
+
+	// The rest is set while training. Loss is a moving average.
+	Step            int
+	Loss            float64
+	TokensPerSecond float64
+	Left            time.Duration
+}
+
+// A TrainingReport tells how a model was trained. It is stored with the model.
+type TrainingReport struct {
+	Base string  `json:"base"` // "scratch", or the name of the model that training started from
+	Loss string  `json:"loss"`
+	Rate float64 `json:"rate"`
+	Seed uint64  `json:"seed"`
+
+	// LanguageLoss says that the model was also trained to predict the next token.
+	LanguageLoss bool `json:"language_loss,omitempty"`
+
+	// Questions were trained on, and HeldOut were kept apart.
+	Questions int `json:"questions"`
+	HeldOut   int `json:"held_out"`
+
+	Steps   int     `json:"steps"`
+	Tokens  int64   `json:"tokens"`
+	Seconds float64 `json:"seconds"`
+
+	// Examples counts the texts in the batches, and Truncated those of them that were longer than the model's window.
+	// After a resume, both count from there.
+	Examples  int `json:"examples"`
+	Truncated int `json:"truncated"`
+
+	// BestStep is the step whose weights were kept, for their HeldOutLoss. It is 0 if there was no validation.
+	BestStep    int     `json:"best_step"`
+	HeldOutLoss float64 `json:"held_out_loss"`
+
+	// Stopped is why training ended: "steps", "time", "interrupted" or "diverged".
+	Stopped string `json:"stopped"`
+}

@@ -107,18 +107,25 @@ done2:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow1
+	JL         partial1
 	VMOVUPS    Y0, (CX)
 	VMOVUPS    Y1, 32(CX)
 	PREFETCHT1 124(CX)
 	ADDQ       R9, CX
 	JMP        stored1
 
-narrow1:
+partial1:
 	VMOVUPS    (AX), Y2
 	VMOVUPS    32(AX), Y3
-	VMASKMOVPS Y0, Y2, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow1
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y3, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored1
+
+narrow1:
+	VMASKMOVPS Y0, Y2, (CX)
 	ADDQ       R9, CX
 
 stored1:
@@ -212,7 +219,7 @@ done4:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow2
+	JL         partial2
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -223,14 +230,23 @@ done4:
 	ADDQ       R9, CX
 	JMP        stored2
 
-narrow2:
+partial2:
 	VMOVUPS    (AX), Y4
 	VMOVUPS    32(AX), Y5
-	VMASKMOVPS Y2, Y4, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow2
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y5, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y4, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y5, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored2
+
+narrow2:
+	VMASKMOVPS Y2, Y4, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y4, (CX)
 	ADDQ       R9, CX
 
 stored2:
@@ -342,7 +358,7 @@ done6:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow3
+	JL         partial3
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -357,17 +373,28 @@ done6:
 	ADDQ       R9, CX
 	JMP        stored3
 
-narrow3:
+partial3:
 	VMOVUPS    (AX), Y6
 	VMOVUPS    32(AX), Y7
-	VMASKMOVPS Y2, Y6, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow3
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y7, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y6, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y7, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y6, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y7, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored3
+
+narrow3:
+	VMASKMOVPS Y2, Y6, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y6, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y6, (CX)
 	ADDQ       R9, CX
 
 stored3:
@@ -501,7 +528,7 @@ done8:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow4
+	JL         partial4
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -520,20 +547,33 @@ done8:
 	ADDQ       R9, CX
 	JMP        stored4
 
-narrow4:
+partial4:
 	VMOVUPS    (AX), Y8
 	VMOVUPS    32(AX), Y9
-	VMASKMOVPS Y2, Y8, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow4
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y9, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y8, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y9, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y6, Y8, (CX)
+	VMOVUPS    Y6, (CX)
 	VMASKMOVPS Y7, Y9, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y8, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y9, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored4
+
+narrow4:
+	VMASKMOVPS Y2, Y8, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y8, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y6, Y8, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y8, (CX)
 	ADDQ       R9, CX
 
 stored4:
@@ -685,7 +725,7 @@ done10:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow5
+	JL         partial5
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -708,23 +748,38 @@ done10:
 	ADDQ       R9, CX
 	JMP        stored5
 
-narrow5:
+partial5:
 	VMOVUPS    (AX), Y10
 	VMOVUPS    32(AX), Y11
-	VMASKMOVPS Y2, Y10, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow5
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y10, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y6, Y10, (CX)
+	VMOVUPS    Y6, (CX)
 	VMASKMOVPS Y7, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y8, Y10, (CX)
+	VMOVUPS    Y8, (CX)
 	VMASKMOVPS Y9, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y10, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y11, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored5
+
+narrow5:
+	VMASKMOVPS Y2, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y6, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y8, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y10, (CX)
 	ADDQ       R9, CX
 
 stored5:
@@ -894,7 +949,7 @@ done12:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow6
+	JL         partial6
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -921,26 +976,43 @@ done12:
 	ADDQ       R9, CX
 	JMP        stored6
 
-narrow6:
+partial6:
 	VMOVUPS    (AX), Y12
 	VMOVUPS    32(AX), Y13
-	VMASKMOVPS Y2, Y12, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow6
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y12, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y6, Y12, (CX)
+	VMOVUPS    Y6, (CX)
 	VMASKMOVPS Y7, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y8, Y12, (CX)
+	VMOVUPS    Y8, (CX)
 	VMASKMOVPS Y9, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y10, Y12, (CX)
+	VMOVUPS    Y10, (CX)
 	VMASKMOVPS Y11, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y12, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y13, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored6
+
+narrow6:
+	VMASKMOVPS Y2, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y6, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y8, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y10, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y12, (CX)
 	ADDQ       R9, CX
 
 stored6:
@@ -1035,18 +1107,25 @@ done14:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow7
+	JL         partial7
 	VMOVUPS    Y0, (CX)
 	VMOVUPS    Y1, 32(CX)
 	PREFETCHT1 124(CX)
 	ADDQ       R9, CX
 	JMP        stored7
 
-narrow7:
+partial7:
 	VMOVUPS    (AX), Y2
 	VMOVUPS    32(AX), Y3
-	VMASKMOVPS Y0, Y2, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow7
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y3, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored7
+
+narrow7:
+	VMASKMOVPS Y0, Y2, (CX)
 	ADDQ       R9, CX
 
 stored7:
@@ -1143,7 +1222,7 @@ done16:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow8
+	JL         partial8
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -1154,14 +1233,23 @@ done16:
 	ADDQ       R9, CX
 	JMP        stored8
 
-narrow8:
+partial8:
 	VMOVUPS    (AX), Y4
 	VMOVUPS    32(AX), Y5
-	VMASKMOVPS Y2, Y4, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow8
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y5, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y4, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y5, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored8
+
+narrow8:
+	VMASKMOVPS Y2, Y4, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y4, (CX)
 	ADDQ       R9, CX
 
 stored8:
@@ -1276,7 +1364,7 @@ done18:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow9
+	JL         partial9
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -1291,17 +1379,28 @@ done18:
 	ADDQ       R9, CX
 	JMP        stored9
 
-narrow9:
+partial9:
 	VMOVUPS    (AX), Y6
 	VMOVUPS    32(AX), Y7
-	VMASKMOVPS Y2, Y6, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow9
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y7, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y6, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y7, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y6, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y7, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored9
+
+narrow9:
+	VMASKMOVPS Y2, Y6, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y6, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y6, (CX)
 	ADDQ       R9, CX
 
 stored9:
@@ -1434,7 +1533,7 @@ done20:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow10
+	JL         partial10
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -1453,20 +1552,33 @@ done20:
 	ADDQ       R9, CX
 	JMP        stored10
 
-narrow10:
+partial10:
 	VMOVUPS    (AX), Y8
 	VMOVUPS    32(AX), Y9
-	VMASKMOVPS Y2, Y8, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow10
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y9, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y8, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y9, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y6, Y8, (CX)
+	VMOVUPS    Y6, (CX)
 	VMASKMOVPS Y7, Y9, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y8, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y9, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored10
+
+narrow10:
+	VMASKMOVPS Y2, Y8, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y8, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y6, Y8, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y8, (CX)
 	ADDQ       R9, CX
 
 stored10:
@@ -1617,7 +1729,7 @@ done22:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow11
+	JL         partial11
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -1640,23 +1752,38 @@ done22:
 	ADDQ       R9, CX
 	JMP        stored11
 
-narrow11:
+partial11:
 	VMOVUPS    (AX), Y10
 	VMOVUPS    32(AX), Y11
-	VMASKMOVPS Y2, Y10, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow11
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y10, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y6, Y10, (CX)
+	VMOVUPS    Y6, (CX)
 	VMASKMOVPS Y7, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y8, Y10, (CX)
+	VMOVUPS    Y8, (CX)
 	VMASKMOVPS Y9, Y11, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y10, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y11, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored11
+
+narrow11:
+	VMASKMOVPS Y2, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y6, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y8, Y10, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y10, (CX)
 	ADDQ       R9, CX
 
 stored11:
@@ -1825,7 +1952,7 @@ done24:
 	SHLQ       $0x02, R9
 	MOVQ       cols+136(FP), R10
 	CMPQ       R10, $0x10
-	JL         narrow12
+	JL         partial12
 	VMOVUPS    Y2, (CX)
 	VMOVUPS    Y3, 32(CX)
 	PREFETCHT1 124(CX)
@@ -1852,26 +1979,43 @@ done24:
 	ADDQ       R9, CX
 	JMP        stored12
 
-narrow12:
+partial12:
 	VMOVUPS    (AX), Y12
 	VMOVUPS    32(AX), Y13
-	VMASKMOVPS Y2, Y12, (CX)
+	CMPQ       R10, $0x08
+	JLE        narrow12
+	VMOVUPS    Y2, (CX)
 	VMASKMOVPS Y3, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y4, Y12, (CX)
+	VMOVUPS    Y4, (CX)
 	VMASKMOVPS Y5, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y6, Y12, (CX)
+	VMOVUPS    Y6, (CX)
 	VMASKMOVPS Y7, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y8, Y12, (CX)
+	VMOVUPS    Y8, (CX)
 	VMASKMOVPS Y9, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y10, Y12, (CX)
+	VMOVUPS    Y10, (CX)
 	VMASKMOVPS Y11, Y13, 32(CX)
 	ADDQ       R9, CX
-	VMASKMOVPS Y0, Y12, (CX)
+	VMOVUPS    Y0, (CX)
 	VMASKMOVPS Y1, Y13, 32(CX)
+	ADDQ       R9, CX
+	JMP        stored12
+
+narrow12:
+	VMASKMOVPS Y2, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y4, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y6, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y8, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y10, Y12, (CX)
+	ADDQ       R9, CX
+	VMASKMOVPS Y0, Y12, (CX)
 	ADDQ       R9, CX
 
 stored12:
@@ -2056,7 +2200,7 @@ done2:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow1
+	JL         partial1
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2064,9 +2208,16 @@ done2:
 	ADDQ       R8, AX
 	JMP        stored1
 
+partial1:
+	CMPQ    R9, $0x10
+	JLE     narrow1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored1
+
 narrow1:
 	VMOVUPS Z0, K1, (AX)
-	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
 
 stored1:
@@ -2158,7 +2309,7 @@ done4:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow2
+	JL         partial2
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2171,12 +2322,21 @@ done4:
 	ADDQ       R8, AX
 	JMP        stored2
 
-narrow2:
-	VMOVUPS Z0, K1, (AX)
+partial2:
+	CMPQ    R9, $0x10
+	JLE     narrow2
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored2
+
+narrow2:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
 	ADDQ    R8, AX
 
 stored2:
@@ -2286,7 +2446,7 @@ done6:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow3
+	JL         partial3
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2304,15 +2464,26 @@ done6:
 	ADDQ       R8, AX
 	JMP        stored3
 
-narrow3:
-	VMOVUPS Z0, K1, (AX)
+partial3:
+	CMPQ    R9, $0x10
+	JLE     narrow3
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored3
+
+narrow3:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
 	ADDQ    R8, AX
 
 stored3:
@@ -2444,7 +2615,7 @@ done8:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow4
+	JL         partial4
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2467,18 +2638,31 @@ done8:
 	ADDQ       R8, AX
 	JMP        stored4
 
-narrow4:
-	VMOVUPS Z0, K1, (AX)
+partial4:
+	CMPQ    R9, $0x10
+	JLE     narrow4
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z6, K1, (AX)
+	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored4
+
+narrow4:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z6, K1, (AX)
 	ADDQ    R8, AX
 
 stored4:
@@ -2628,7 +2812,7 @@ done10:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow5
+	JL         partial5
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2656,21 +2840,36 @@ done10:
 	ADDQ       R8, AX
 	JMP        stored5
 
-narrow5:
-	VMOVUPS Z0, K1, (AX)
+partial5:
+	CMPQ    R9, $0x10
+	JLE     narrow5
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z6, K1, (AX)
+	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z8, K1, (AX)
+	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored5
+
+narrow5:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z6, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z8, K1, (AX)
 	ADDQ    R8, AX
 
 stored5:
@@ -2838,7 +3037,7 @@ done12:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow6
+	JL         partial6
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2871,24 +3070,41 @@ done12:
 	ADDQ       R8, AX
 	JMP        stored6
 
-narrow6:
-	VMOVUPS Z0, K1, (AX)
+partial6:
+	CMPQ    R9, $0x10
+	JLE     narrow6
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z6, K1, (AX)
+	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z8, K1, (AX)
+	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z10, K1, (AX)
+	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored6
+
+narrow6:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z6, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z8, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z10, K1, (AX)
 	ADDQ    R8, AX
 
 stored6:
@@ -2981,7 +3197,7 @@ done14:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow7
+	JL         partial7
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -2989,9 +3205,16 @@ done14:
 	ADDQ       R8, AX
 	JMP        stored7
 
+partial7:
+	CMPQ    R9, $0x10
+	JLE     narrow7
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored7
+
 narrow7:
 	VMOVUPS Z0, K1, (AX)
-	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
 
 stored7:
@@ -3086,7 +3309,7 @@ done16:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow8
+	JL         partial8
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -3099,12 +3322,21 @@ done16:
 	ADDQ       R8, AX
 	JMP        stored8
 
-narrow8:
-	VMOVUPS Z0, K1, (AX)
+partial8:
+	CMPQ    R9, $0x10
+	JLE     narrow8
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored8
+
+narrow8:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
 	ADDQ    R8, AX
 
 stored8:
@@ -3217,7 +3449,7 @@ done18:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow9
+	JL         partial9
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -3235,15 +3467,26 @@ done18:
 	ADDQ       R8, AX
 	JMP        stored9
 
-narrow9:
-	VMOVUPS Z0, K1, (AX)
+partial9:
+	CMPQ    R9, $0x10
+	JLE     narrow9
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored9
+
+narrow9:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
 	ADDQ    R8, AX
 
 stored9:
@@ -3374,7 +3617,7 @@ done20:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow10
+	JL         partial10
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -3397,18 +3640,31 @@ done20:
 	ADDQ       R8, AX
 	JMP        stored10
 
-narrow10:
-	VMOVUPS Z0, K1, (AX)
+partial10:
+	CMPQ    R9, $0x10
+	JLE     narrow10
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z6, K1, (AX)
+	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored10
+
+narrow10:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z6, K1, (AX)
 	ADDQ    R8, AX
 
 stored10:
@@ -3557,7 +3813,7 @@ done22:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow11
+	JL         partial11
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -3585,21 +3841,36 @@ done22:
 	ADDQ       R8, AX
 	JMP        stored11
 
-narrow11:
-	VMOVUPS Z0, K1, (AX)
+partial11:
+	CMPQ    R9, $0x10
+	JLE     narrow11
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z6, K1, (AX)
+	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z8, K1, (AX)
+	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored11
+
+narrow11:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z6, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z8, K1, (AX)
 	ADDQ    R8, AX
 
 stored11:
@@ -3766,7 +4037,7 @@ done24:
 	SHLQ       $0x02, R8
 	MOVQ       cols+136(FP), R9
 	CMPQ       R9, $0x20
-	JL         narrow12
+	JL         partial12
 	VMOVUPS    Z0, (AX)
 	VMOVUPS    Z1, 64(AX)
 	PREFETCHT1 188(AX)
@@ -3799,24 +4070,41 @@ done24:
 	ADDQ       R8, AX
 	JMP        stored12
 
-narrow12:
-	VMOVUPS Z0, K1, (AX)
+partial12:
+	CMPQ    R9, $0x10
+	JLE     narrow12
+	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z2, K1, (AX)
+	VMOVUPS Z2, (AX)
 	VMOVUPS Z3, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z4, K1, (AX)
+	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z6, K1, (AX)
+	VMOVUPS Z6, (AX)
 	VMOVUPS Z7, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z8, K1, (AX)
+	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, K2, 64(AX)
 	ADDQ    R8, AX
-	VMOVUPS Z10, K1, (AX)
+	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K2, 64(AX)
+	ADDQ    R8, AX
+	JMP     stored12
+
+narrow12:
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z6, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z8, K1, (AX)
+	ADDQ    R8, AX
+	VMOVUPS Z10, K1, (AX)
 	ADDQ    R8, AX
 
 stored12:

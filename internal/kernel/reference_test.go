@@ -157,6 +157,6 @@ func exactAdamW(w, g, m, v []float64) {
 		w[i] -= 0.1 * 0.2 * w[i]
 		m[i] = 0.9*m[i] + 0.1*gradient
 		v[i] = 0.99*v[i]*v[i] + 0.01*gradient*gradient
-		w[i] -= 0.1 * m[i] / (1 - math.Pow(0.9, 3)) / (math.Sqrt(v[i]/(1-math.Pow(0.99, 3))) + 0.01)
+		w[i] -= 0.1 * m[i] / (1 - 0.9*0.9*0.9) / (math.Sqrt(v[i]/(1-0.99*0.99*0.99)) + 0.01)
 	}
 }

@@ -7,7 +7,7 @@ import "math"
 const negligible = -64 * math.Ln2
 
 // Softmax replaces x by softmax(scale*x), for a positive scale, and returns log(sum(exp(scale*x))).
-// A probability less than 2^-64 of the largest becomes zero, as does that of -Inf. One NaN makes every result NaN.
+// A probability under about 2^-64 of the largest becomes zero, as does that of -Inf. One NaN makes every result NaN.
 func Softmax(x []float32, scale float32) (logSumExp float32) {
 	if len(x) == 0 {
 		return float32(math.Inf(-1))

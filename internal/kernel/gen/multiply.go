@@ -222,29 +222,40 @@ func walkTransposed(a Register, rows int) walker {
 	}
 }
 
-// store writes a tile, and moves c past it. Masked stores are slow on Zen, so only a narrow last panel has them.
+// store writes a tile, and moves c past it. Masked stores are slow on Zen, so a row has one at most.
 // After a full panel there is probably another, whose part of these rows is fetched now.
 func (p *product) store(sums tile) {
-	narrow, stored := label("narrow"), label("stored")
-	stride := byteStride("cStride")
-	CMPQ(integer("cols"), U8(2*p.bytes/4))
-	JL(narrow)
-	for _, sum := range sums {
-		VMOVUPS(sum[0], at(p.c, 0))
-		VMOVUPS(sum[1], at(p.c, p.bytes))
+	partial, narrow, stored := label("partial"), label("narrow"), label("stored")
+	stride, cols, lanes := byteStride("cStride"), integer("cols"), p.bytes/4
+	eachRow := func(write func(left, right VecVirtual)) {
+		for _, sum := range sums {
+			write(sum[0], sum[1])
+			ADDQ(stride, p.c)
+		}
+	}
+	CMPQ(cols, U8(2*lanes))
+	JL(partial)
+	eachRow(func(left, right VecVirtual) {
+		VMOVUPS(left, at(p.c, 0))
+		VMOVUPS(right, at(p.c, p.bytes))
 		for end := 2*p.bytes + line; end <= 4*p.bytes; end += line {
 			PREFETCHT1(at(p.c, end-4))
 		}
-		ADDQ(stride, p.c)
-	}
+	})
 	JMP(stored)
+
+	here(partial)
+	_, masked := p.columns()
+	CMPQ(cols, U8(lanes))
+	JLE(narrow)
+	eachRow(func(left, right VecVirtual) {
+		VMOVUPS(left, at(p.c, 0))
+		masked(1, at(p.c, p.bytes), right)
+	})
+	JMP(stored)
+
 	here(narrow)
-	_, store := p.columns()
-	for _, sum := range sums {
-		store(0, at(p.c, 0), sum[0])
-		store(1, at(p.c, p.bytes), sum[1])
-		ADDQ(stride, p.c)
-	}
+	eachRow(func(left, _ VecVirtual) { masked(0, at(p.c, 0), left) })
 	here(stored)
 }
 

@@ -162,11 +162,12 @@ func tileGo(sums *[8]float32, upper, lower, b []float32, aStep, bStep, depth int
 	u0, u1, u2, u3, l0, l1, l2, l3 := sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], sums[6], sums[7]
 	upper = upper[:len(lower)]
 	for i, j := 0, 0; depth > 0; i, j, depth = i+aStep, j+bStep, depth-1 {
-		u, l, row := upper[i], lower[i], b[j:j+4:j+4]
-		u0, l0 = u0+u*row[0], l0+l*row[0]
-		u1, l1 = u1+u*row[1], l1+l*row[1]
-		u2, l2 = u2+u*row[2], l2+l*row[2]
-		u3, l3 = u3+u*row[3], l3+l*row[3]
+		u, l, left := upper[i], lower[i], b[j:j+2:j+2]
+		u0, l0 = u0+u*left[0], l0+l*left[0]
+		u1, l1 = u1+u*left[1], l1+l*left[1]
+		right := b[j+2 : j+4 : j+4] // this check stops the compiler from holding all eight products at once, and spilling
+		u2, l2 = u2+u*right[0], l2+l*right[0]
+		u3, l3 = u3+u*right[1], l3+l*right[1]
 	}
 	*sums = [8]float32{u0, u1, u2, u3, l0, l1, l2, l3}
 }

@@ -1,7 +1,5 @@
 package arith
 
-import "slices"
-
 // A finding is an equation with its verdict.
 type finding struct {
 	equation
@@ -51,7 +49,7 @@ func (r *reader) findAt(i int) (finding, bool) {
 	f.restates = !r.isNumber(f.right)
 	switch {
 	case f.left.unknown || f.right.unknown, r.cutOff && r.reachesEnd(f.right):
-		return f, f.left.operators > 0 || f.left.unknown
+		return f, f.left.operators > 0 && !sign.is(verbal)
 	case f.left.operators == 0:
 		return r.judgeBareLeft(f)
 	}
@@ -137,6 +135,9 @@ func (r *reader) isInDoubt(f *finding) bool {
 	if f.left.doubtful || f.right.doubtful {
 		return true
 	}
+	if f.restates && f.left.wordy && r.only(f.left, "+-") { // 3 sodas + 2 soups = 3 * $1 + 2 * $3
+		return true
+	}
 	first, result := &r.tokens[r.firstNumber(f.left).token], &r.tokens[r.firstNumber(f.right).token]
 	if (f.left.flags|f.right.flags)&lettered != 0 && !r.lettersAreUnits(f) {
 		return true
@@ -157,8 +158,7 @@ func (r *reader) lettersAreUnits(f *finding) bool {
 	if f.restates || result.unit == noUnit && result.scale == 0 {
 		return false
 	}
-	sum := slices.ContainsFunc(r.termsOf(f.left), func(t term) bool { return t.op == '+' || t.op == '-' })
-	return !sum || f.left.units&(1<<noUnit) == 0 || f.left.flags&lettered == 0 || result.scale > 0
+	return r.only(f.left, "*/") || f.left.units&(1<<noUnit|1<<dollar) == 0 || f.left.flags&lettered == 0 || result.scale > 0
 }
 
 // addsUnlikeThings recognises "2 pens + 3 pads = $19" and "2 cars + 3 bikes = 14 wheels".

@@ -15,6 +15,7 @@ type reading struct {
 	other       bool // 1,200 is 1.2
 	unscaled    bool // 3 million is 3
 	dash        bool // a leading dash is a sign if it looked like a bullet, and the reverse
+	wideShare   bool // half of 12 + 4 is 8
 	repeating   bool // 0.33 is a third
 
 	family *[unitCount]int64 // if set, its units are converted to target
@@ -74,7 +75,7 @@ func (e *evaluator) giveUp() Value {
 
 func (e *evaluator) sum() Value {
 	v := e.product()
-	for op := e.take('+', '-'); op != 0; op = e.take('+', '-') {
+	for op := e.take('+', '-', opFrom); op != 0; op = e.take('+', '-', opFrom) {
 		before, percent := len(e.rest), e.token(e.peek(0).token).form&Percent != 0
 		w := e.product()
 		if e.markup && percent && len(e.rest) == before-1 {
@@ -100,8 +101,21 @@ func (e *evaluator) product() Value {
 func (e *evaluator) share() Value {
 	v := e.signed()
 	for op := e.take(opOf, opOff); op != 0; op = e.take(opOf, opOff) {
+		if e.wideShare {
+			return e.apply(op, v, e.nested())
+		}
 		v = e.apply(op, v, e.signed())
 	}
+	return v
+}
+
+// nested reads a sum that stands in no brackets.
+func (e *evaluator) nested() Value {
+	if e.depth++; e.depth > maxDepth {
+		return e.giveUp()
+	}
+	v := e.sum()
+	e.depth--
 	return v
 }
 
@@ -210,6 +224,8 @@ func (e *evaluator) apply(op byte, v, w Value) Value {
 		return v.add(w)
 	case '-':
 		return v.sub(w)
+	case opFrom:
+		return w.sub(v)
 	case opOff:
 		return w.sub(v.mul(w))
 	case '^':

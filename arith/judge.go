@@ -1,6 +1,9 @@
 package arith
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // An equation is two sides that are said to be equal.
 type equation struct {
@@ -36,7 +39,11 @@ func (r *reader) roundsTo(q *equation, computed, stated Value) bool {
 		return q.right.forms&Decimal != 0 && !(computed.IsInt() && stated.IsInt()) && relative < 0.005 &&
 			!q.left.isExact(computed)
 	}
-	t := &r.tokens[r.firstNumber(q.right).token]
+	number := r.firstNumber(q.right)
+	t := &r.tokens[number.token]
+	if t.form&Fraction != 0 || number.minor > 0 {
+		return false
+	}
 	if t.value.Sign() == 0 {
 		return !computed.IsInt() && miss.less(powerOfTen(-int(t.places)))
 	}
@@ -79,7 +86,7 @@ func (r *reader) judge(q *equation) Verdict {
 	if plain == Rounded {
 		return Rounded
 	}
-	if r.holdsSomehow(q, left) || r.holdsAcrossJoints(q) {
+	if r.holdsSomehow(q, left) || r.holdsAcrossJoints(q) || r.holdsFromWithin(q) {
 		return Lenient
 	}
 	if r.fuel < 0 {
@@ -112,7 +119,8 @@ func (r *reader) holdsSomehow(q *equation, left []term) bool {
 		forms&Percent != 0 && r.holdsAsPercent(q, left, try) ||
 		marks&ambiguous != 0 && (both(reading{other: true}) || q.left.forms&Fraction != 0 && try(reading{other: true}, reading{})) ||
 		marks&dashed != 0 && try(reading{dash: true}, reading{}) ||
-		forms&Decimal != 0 && try(reading{repeating: true}, reading{}) ||
+		forms&Decimal != 0 && (try(reading{repeating: true}, reading{}) || both(reading{repeating: true})) ||
+		both(reading{wideShare: true}) ||
 		both(reading{unscaled: true}) || holdsConverted(q.left.units|q.right.units, both)
 }
 
@@ -135,14 +143,26 @@ func (r *reader) holdsAsPercent(q *equation, left []term, try func(onLeft, onRig
 // holdsConverted tries the equation in each unit that is kin to one of those it names.
 func holdsConverted(units uint64, holds func(reading) bool) bool {
 	for i := range families {
-		family, named := &families[i], false
-		for u, size := range family {
-			named = named || size > 0 && units&(1<<u) != 0
-		}
+		family := &families[i]
+		named := units&membersOf(family) != 0
 		for u, size := range family {
 			if named && size > 0 && holds(reading{family: family, target: unit(u)}) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// holdsFromWithin drops a start of the left side that may only lead up to the calculation: the words and dash of
+// "$2 a kilo - 6 * $2 = $12", the first result of "2 * 4 = 8 + 3 * 5 = 15", or the share of "half of 20 + 30 = 50".
+func (r *reader) holdsFromWithin(q *equation) bool {
+	follows := r.term(q.left.from-1).kind == equals && r.term(q.left.from-2).kind == numeral
+	for i := q.left.from + 1; i < min(q.left.to-3, q.left.from+maxJoinedTerms); i++ {
+		t := r.terms[i]
+		leads := t.op == '-' && t.gap.words > 1 || t.op == opOf || t.op == '+' && follows && i == q.left.from+1
+		if leads && r.agree(q, r.terms[i+1:q.left.to], reading{}, reading{}) == Holds {
+			return true
 		}
 	}
 	return false
@@ -164,7 +184,7 @@ func (r *reader) holdsAcrossJoints(q *equation) bool {
 		if from = wider.from; wider.len() == 0 || q.left.to-from > maxJoinedTerms {
 			return false
 		}
-		if r.holdsJoined(q, r.scratch[:0], r.terms[from:q.left.to], maxJoints) {
+		if r.holdsJoined(q, nil, r.terms[from:q.left.to], maxJoints) {
 			return true
 		}
 	}
@@ -180,15 +200,14 @@ func (r *reader) holdsJoined(q *equation, done, rest []term, joints int) bool {
 		if joints == 0 || r.fuel < 0 {
 			return false
 		}
-		done = append(done, rest[:i]...)
+		done = slices.Clip(append(done, rest[:i]...))
 		for _, op := range [...]byte{'*', '+', '/'} {
 			if r.holdsJoined(q, append(done, term{kind: operator, op: op, token: -1}), rest[i:], joints-1) {
 				return true
 			}
 		}
 		// The second number only describes the first.
-		return rest[i].kind == numeral && r.holdsJoined(q, done[:len(done)-1], append([]term{rest[i-1]}, rest[i+1:]...), joints-1)
+		return rest[i].kind == numeral && r.holdsJoined(q, nil, append(done, rest[i+1:]...), joints-1)
 	}
-	r.scratch = append(done, rest...)
-	return r.agree(q, r.scratch, reading{}, reading{}) == Holds
+	return r.agree(q, append(done, rest...), reading{}, reading{}) == Holds
 }

@@ -53,7 +53,11 @@ func (r *reader) lexSymbol(c byte) {
 	case '(', '[':
 		r.emit(opening, 0, 1)
 	case ')', ']':
-		r.emit(closing, 0, 1)
+		if r.last().form&Label != 0 && r.token(len(r.tokens)-2).kind == stop {
+			r.emit(stop, 0, 1) // that of "2)"
+		} else {
+			r.emit(closing, 0, 1)
+		}
 	case '{':
 		r.openBrace()
 	case '}':
@@ -183,7 +187,9 @@ func (r *reader) lexDash(size int) {
 	switch {
 	case after == '>':
 		r.emit(stop, 0, size+1)
-	case isDigit(before) && isLetter(after) && isLetter(r.byteAt(r.at+size+1)): // 5-day
+	case after == '-' && before == ' ' && r.byteAt(r.at+size+1) == ' ':
+		r.emit(stop, 0, size+1)
+	case r.last().kind == numeral && r.last().end == r.at && isLetter(after) && isLetter(r.byteAt(r.at+size+1)): // 5-day
 		r.at += size
 	case r.atLineStart() && isBlank(after):
 		r.emit(stop, '-', size)

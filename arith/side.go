@@ -1,5 +1,7 @@
 package arith
 
+import "strings"
+
 // A side is the expression on one side of an equals sign.
 type side struct {
 	span           // of terms
@@ -18,7 +20,7 @@ func (r *reader) leftOf(i int) side {
 	from, depth := i, 0
 	for ; ; from-- {
 		t := r.term(from - 1)
-		if t.kind == stop || t.kind == equals || depth == 0 && (t.kind == opening || r.isJoint(t, r.term(from))) {
+		if t.kind == stop || t.kind == equals || depth == 0 && (t.kind == opening || from < i && r.isJoint(t, r.term(from))) {
 			break
 		}
 		if t.kind == closing {
@@ -30,13 +32,13 @@ func (r *reader) leftOf(i int) side {
 	// An operator with nothing before it works on something named in words, or on the line above.
 	dangling := false
 	for ; from < i && r.terms[from].kind == operator && r.terms[from].op != opRoot; from++ {
-		if t := r.terms[from]; t.op == '-' && t.gap.words == 0 && r.term(from-1).kind != stop {
+		if t := r.terms[from]; t.op == '-' && t.gap.words == 0 && !isBlank(r.byteAt(r.tokens[t.token].end)) {
 			break
 		}
 		dangling = true
 	}
 	s := r.describe(span{from, i})
-	s.doubtful = s.doubtful || dangling || !r.term(i).gap.isUnit() || r.interrupts(from)
+	s.doubtful = s.doubtful || dangling || !r.term(i).gap.isUnit() || r.interrupts(from) || r.splitsNumber(from-1)
 	return s
 }
 
@@ -48,6 +50,13 @@ func (r *reader) interrupts(i int) bool {
 	}
 	operation := r.term(i - 2)
 	return first.gap.words == 0 || before.kind == closing || operation.kind == operator && !r.tokens[operation.token].is(joining)
+}
+
+// splitsNumber reports whether term i may be the comma of a carelessly spaced "14, 400".
+func (r *reader) splitsNumber(i int) bool {
+	comma := r.token(r.term(i).token)
+	return comma.op == ',' && isDigit(r.byteAt(comma.start-1)) && r.skipDigits(comma.end+1) == comma.end+4 &&
+		!isDigit(r.byteAt(comma.start-3))
 }
 
 // rightOf returns the expression that starts just after term i.
@@ -69,7 +78,8 @@ func (r *reader) rightOf(i int) side {
 	}
 	s := r.describe(span{i + 1, end})
 	after := r.term(end)
-	s.doubtful = s.doubtful || !r.term(i+1).gap.isSlight() || after.kind == operator && after.gap.isUnit()
+	s.doubtful = s.doubtful || !r.term(i+1).gap.isSlight() || r.splitsNumber(end) ||
+		after.kind == operator && after.gap.isUnit() && !r.term(end+1).gap.has(prose)
 	return s
 }
 
@@ -104,6 +114,16 @@ func (r *reader) describe(terms span) side {
 		}
 	}
 	return s
+}
+
+// only reports whether every operator of the side is one of ops.
+func (r *reader) only(s side, ops string) bool {
+	for _, t := range r.termsOf(s) {
+		if t.kind == operator && strings.IndexByte(ops, t.op) < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *reader) termsOf(s side) []term { return r.terms[s.from:s.to] }
@@ -148,9 +168,13 @@ func (r *reader) reachesEnd(s side) bool {
 	if after.kind == equals || after.gap.words > 2 {
 		return false
 	}
-	if after.kind == stop && after.token < len(r.tokens) { // "= 3." may yet become 3.5
-		mark := &r.tokens[after.token]
-		return mark.end == len(r.text) && (mark.op == '.' || mark.op == ',') && isDigit(r.byteAt(mark.start-1))
+	if rest := r.text[r.offsets(s).to:]; len(rest) < 8 && strings.Trim(rest, `0123456789.,{}\`) == "" {
+		return true // "= 3." may yet become 3.5
 	}
-	return r.term(s.to+1).token >= len(r.tokens) || after.token >= len(r.tokens) || r.term(s.to+2).token >= len(r.tokens)
+	for i := s.to; i < s.to+8; i++ {
+		if t := r.term(i); t.kind == stop || t.kind == equals {
+			return t.token >= len(r.tokens)
+		}
+	}
+	return false
 }

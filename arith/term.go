@@ -56,7 +56,11 @@ func (r *reader) gather(tokens span, notes []span) {
 			continue
 		}
 		if end := r.asideEnd(i); end > i {
-			g.add(noun)
+			if t := &r.tokens[i]; t.kind == opening && isDigit(r.byteAt(t.start-1)) { // 2(width)
+				r.terms = append(r.terms, term{kind: variable, token: end})
+			} else {
+				g.add(noun)
+			}
 			i = end
 			continue
 		}
@@ -129,17 +133,23 @@ func (r *reader) isSpeltOperand(i int) bool {
 	if before.kind == numeral || before.isOperator('/') && t.value.Equal(whole(12)) { // 2 dozen, $3/dozen
 		return false
 	}
-	return before.kind == operator || before.kind == equals || after.kind == operator && before.class != rate ||
-		t.class == multiplier && after.kind == numeral || t.form&(Fraction|Percent) != 0 && r.source(after) == "of" ||
-		r.source(after) == "times" || r.source(before) == "times" || r.source(before) == "of" && after.kind == equals ||
-		after.kind == word && r.token(i+2).kind == operator
+	switch {
+	case before.kind == operator, before.kind == equals, r.source(before) == "times", r.source(after) == "times":
+		return true
+	case r.source(after) == "of":
+		return t.form&(Fraction|Percent) != 0 && r.leadsToOperand(i+2)
+	case t.class == multiplier:
+		return after.kind == numeral || after.kind == operator && before.kind != word
+	}
+	return after.kind == operator && before.class != rate || before.class == link && after.kind == equals ||
+		after.kind == word && r.token(i+2).kind == operator && before.class != link && before.class != filler
 }
 
 // isPerUnit reports whether the slash at token i is that of "miles/hour".
 func (r *reader) isPerUnit(i int) bool {
 	next := r.token(i + 1)
 	if next.end-next.start == 1 {
-		return r.token(i-1).kind == word && r.token(i-2).kind == numeral && r.token(i-2).unitText != ""
+		return next.start == r.tokens[i].end && r.token(i-1).kind == word && r.token(i-2).kind == numeral && r.token(i-2).unitText != ""
 	}
 	return next.class != filler && (next.start == r.tokens[i].end || r.token(i+2).kind != numeral)
 }
@@ -148,11 +158,14 @@ func (r *reader) resolveWord(i int, g gap) (kind, byte) {
 	t, before, next := &r.tokens[i], r.token(i-1), r.token(i+1)
 	previous := r.term(len(r.terms) - 1)
 	between := previous.endsOperand() && (next.kind == numeral || next.kind == opening)
+	if between && g.isUnit() && previous.kind == numeral && (t.class == link || t.class == and) {
+		if op := r.namedOperation(previous.token, r.source(t)); op != 0 {
+			return operator, op
+		}
+	}
 	switch w := r.source(t); {
 	case (w == "x" || w == "X") && between, w == "times" && between && r.asideEnd(i+1) == i+1:
 		return operator, '*'
-	case w == "times" && between:
-		return word, 0
 	case w == "over" && between && g.words == 0 && next.unitText == "" && before.form == 0:
 		return operator, '/'
 	case (w == "of" || w == "off") && g.words == 0 && r.endsShare() && r.leadsToOperand(i+1):
@@ -199,7 +212,9 @@ func (r *reader) joinNumeral(t *term) bool {
 	case previous.kind == numeral && r.tokens[previous.token].class == multiplier && t.gap.words == 0:
 		r.terms = append(r.terms, term{kind: operator, op: opOf, token: t.token})
 	case previous.kind == numeral && previous.minor == 0 && (t.gap.words == 1 || t.gap.words == 2 && t.gap.has(and)):
-		if _, ok := partOf(this.unit, r.tokens[previous.token].unit); ok {
+		major := &r.tokens[previous.token]
+		size, ok := partOf(this.unit, major.unit)
+		if ok && major.value.IsInt() && !t.gap.has(prose) && this.value.mul(size).less(whole(1)) {
 			r.terms[n-1].minor = t.token
 			return true
 		}

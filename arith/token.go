@@ -21,6 +21,7 @@ const (
 	opModulo = '%'
 	opOf     = 'o' // 20% of 80
 	opOff    = 'f' // 20% off 80
+	opFrom   = 'm' // subtract 5 from 12
 	opColon  = ':' // a division, or only punctuation
 	opRoot   = 'r'
 )
@@ -78,7 +79,6 @@ type reader struct {
 	inNote bool
 
 	terms   []term
-	scratch []term
 	fuel    int
 	found   []finding
 	pending []finding
@@ -92,7 +92,7 @@ func read(text string, cutOff bool) *reader {
 	*r = reader{
 		text: text, cutOff: cutOff, fuel: baseFuel + fuelPerByte*len(text),
 		tokens: r.tokens[:0], braces: r.braces[:0], notes: r.notes[:0],
-		terms: r.terms[:0], scratch: r.scratch[:0], found: r.found[:0], pending: r.pending[:0],
+		terms: r.terms[:0], found: r.found[:0], pending: r.pending[:0],
 	}
 	r.lex()
 	return r

@@ -98,7 +98,8 @@ func (t *Trace) Add(step string, cutOff bool) Step {
 	defer r.release()
 	r.find()
 	s := Step{Calculations: r.calculations(), Numbers: make([]Use, 0, r.assignRoles())}
-	firstResult := len(t.results)
+	firstResult, notes := len(t.results), r.notes
+	shown := 0 // how many numbers come before the current annotation
 	for i := 0; i < len(r.tokens); i++ {
 		number := &r.tokens[i]
 		if number.kind != numeral {
@@ -109,8 +110,16 @@ func (t *Trace) Add(step string, cutOff bool) Step {
 			use.Number = r.fraction(i)
 			i += 2
 		}
+		for len(notes) > 0 && notes[0].to <= i {
+			notes = notes[1:]
+		}
+		if len(notes) == 0 || i < notes[0].from {
+			shown = len(s.Numbers) + 1
+		}
 		if use.Role == Result {
 			use.Origin = t.record(use, firstResult)
+		} else if origin, ok := repeatedOperand(s.Numbers[:min(shown, len(s.Numbers))], len(s.Numbers)-shown, use); ok {
+			use.Origin = origin
 		} else {
 			use.Origin = t.trace(use, number.restated)
 		}
@@ -118,6 +127,26 @@ func (t *Trace) Add(step string, cutOff bool) Step {
 	}
 	t.steps++
 	return s
+}
+
+// repeatedOperand finds the nth operand of an annotation among the operands shown just before it, as in
+// "3 + 3 = <<3+3=6>>", so that one use counts once. n is negative outside an annotation.
+func repeatedOperand(shown []Use, n int, use Use) (Origin, bool) {
+	if n < 0 {
+		return Origin{}, false
+	}
+	shown = tail(shown, maxKnown)
+	from := len(shown)
+	for from > 0 && shown[from-1].Role == Operand {
+		from--
+	}
+	shown = shown[from:]
+	for i := range shown {
+		if u := &shown[(i+n)%len(shown)]; u.Value.Equal(use.Value) {
+			return u.Origin, true
+		}
+	}
+	return Origin{}, false
 }
 
 // assignRoles marks the numerals that take part in calculations, and counts all numerals.

@@ -131,3 +131,13 @@ func partOf(smaller, larger unit) (Value, bool) {
 	}
 	return Value{}, false
 }
+
+// membersOf returns a bit for each unit of a family.
+func membersOf(family *[unitCount]int64) (units uint64) {
+	for u, size := range family {
+		if size > 0 {
+			units |= 1 << u
+		}
+	}
+	return units
+}

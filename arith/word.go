@@ -15,6 +15,13 @@ func (r *reader) lexWord() {
 		w[i] |= 0x20
 	}
 	size := end - r.at
+	if size <= 2 && r.prefixesDollar(end) || strings.HasSuffix(r.text[:r.at], "°") {
+		r.at = end // US$, °C
+		return
+	}
+	if string(w) == "rs" && r.byteAt(end) == '.' {
+		size++
+	}
 	if r.extendNumeral(w, end) || r.lexNumberWord(w, size) || r.lexOperatorWord(w, size) {
 		return
 	}
@@ -27,6 +34,10 @@ func (r *reader) lexWord() {
 		r.attachUnit(last, w, end)
 	}
 	r.emit(word, 0, size).class = c
+}
+
+func (r *reader) prefixesDollar(end int) bool {
+	return r.byteAt(end) == '$' && r.text[r.at] < 'a' && r.text[r.at] != 'X' && isDigit(r.byteAt(r.skipBlanks(end+1)))
 }
 
 // wordEnd finds the end of a word, which may hold apostrophes and hyphens.
@@ -61,7 +72,7 @@ func (r *reader) attachUnit(t *token, w []byte, end int) {
 		return
 	}
 	u := unitOf(w)
-	if len(w) == 1 && u == noUnit {
+	if len(w) == 1 && (u == noUnit || rest[0] < 'a' && u != litre || u == second && t.end == r.at) {
 		return
 	}
 	if len(w) == 1 || len(w) == 2 && u == noUnit && t.end == r.at {
@@ -74,78 +85,6 @@ func (r *reader) attachUnit(t *token, w []byte, end int) {
 	if u == dollar || u == cent {
 		t.form |= Money
 	}
-}
-
-// extendNumeral takes a word into the numeral just before it: 5 percent, 3 million, twenty-five, two thirds.
-func (r *reader) extendNumeral(w []byte, end int) bool {
-	t := r.last()
-	if t.kind != numeral || t.form&(Label|Ordinal|Clock|Percent) != 0 || r.at-t.end > 8 {
-		return false
-	}
-	spelt := t.form == Word && t.class != multiplier
-	switch n, power, parts := cardinal(w), magnitude(w), partsOf(w); {
-	case string(w) == "percent":
-		t.form |= Percent
-	case power > 0 && spelt && t.scale > int8(power) && t.value.large == nil: // the hundred of "one thousand two hundred"
-		rest := whole(t.value.num % powerOfTen(min(int(t.scale), 9)).num)
-		t.value = t.value.sub(rest).add(rest.mul(powerOfTen(power)))
-	case power > 0 && int(t.scale) < power && !r.token(len(r.tokens)-2).is(joining):
-		t.value, t.scale = t.value.mul(powerOfTen(power)), int8(power)
-		t.flags &^= ambiguous
-	case spelt && n > 0 && t.value.num >= 20 && (t.value.num%100 == 0 || t.value.num%10 == 0 && n < 10):
-		t.value = t.value.add(whole(n))
-	case spelt && parts > 0 && t.value.num < parts && (string(w) != "quarters" || r.byteAt(r.at-1) == '-' || r.follows(end, "of")):
-		t.value, t.form = t.value.quo(whole(parts)), Word|Fraction
-	default:
-		return false
-	}
-	t.end, r.at = end, end
-	return true
-}
-
-// follows reports whether the next word after offset i is w.
-func (r *reader) follows(i int, w string) bool {
-	i = r.skipBlanks(i)
-	return r.text[i:r.skipLetters(i)] == w
-}
-
-func (r *reader) lexNumberWord(w []byte, size int) bool {
-	v, c, ok := quantity(w)
-	form, power := Word, magnitude(w)
-	switch n, parts := cardinal(w), partsOf(w); {
-	case ok && r.last().kind == numeral && c == noun:
-		r.last().unit = dozen
-	case ok:
-	case n >= 0:
-		v = whole(n)
-	case power > 0:
-		v = powerOfTen(power)
-	case parts > 0 && strings.EqualFold(r.source(r.last()), "a") && (r.follows(r.at+size, "of") || r.follows(r.at+size, "as")):
-		v = ratio(1, parts)
-	default:
-		return false
-	}
-	if !v.IsInt() {
-		form |= Fraction
-	}
-	if string(w) == "half" && r.addHalf(size) {
-		return true
-	}
-	t := r.emit(numeral, 0, size)
-	t.value, t.form, t.class, t.scale = v, form, c, int8(power)
-	return true
-}
-
-// addHalf completes "two and a half".
-func (r *reader) addHalf(size int) bool {
-	n := len(r.tokens)
-	t := r.token(n - 3)
-	if t.kind != numeral || r.token(n-2).class != and || r.source(r.last()) != "a" {
-		return false
-	}
-	r.at += size
-	t.value, t.form, t.end, r.tokens = t.value.add(ratio(1, 2)), t.form|Fraction, r.at, r.tokens[:n-2]
-	return true
 }
 
 // phrase returns the length of the word at hand together with the next, if that is w, and otherwise size.
@@ -181,7 +120,13 @@ func (r *reader) lexOperatorWord(w []byte, size int) bool {
 		}
 	case "equals", "equal":
 		r.lexEqualsWord(r.phrase(size, "to"))
-	case "is", "gives", "makes":
+	case "is", "gives", "makes", "yields":
+		r.dropLeadIn("which")
+		r.emitEquals(size, verbal)
+	case "get":
+		if !r.dropLeadIn("we") {
+			return false
+		}
 		r.emitEquals(size, verbal)
 	default:
 		return false
@@ -197,6 +142,44 @@ func (r *reader) emitPhrase(op byte, size int, second string) bool {
 	return both > size
 }
 
+// namedOperation returns the operator that a word such as the "by" of "dividing 12 by 4" stands for, or 0.
+// first is the token of the first operand.
+func (r *reader) namedOperation(first int, between string) byte {
+	name := r.token(first - 1)
+	if name.class == link { // "the sum of", but not "half of the sum of"
+		if outer := r.token(first - 4); outer.kind == numeral || outer.class == link || outer.class == comparison {
+			return 0
+		}
+		name = r.token(first - 2)
+	}
+	if name.kind != word {
+		return 0
+	}
+	switch strings.TrimSuffix(strings.ToLower(r.source(name)), "ing") + " " + between {
+	case "sum and", "add and", "add to":
+		return '+'
+	case "subtract from":
+		return opFrom
+	case "product and", "multiply by", "multiply and":
+		return '*'
+	case "divide by", "divid by":
+		return '/'
+	}
+	return 0
+}
+
+// dropLeadIn removes the ", which" of ", which is" or the ", we" of ", we get", and reports whether it was there.
+func (r *reader) dropLeadIn(w string) bool {
+	if r.source(r.last()) != w {
+		return false
+	}
+	r.drop()
+	if r.last().kind == stop && r.last().op == ',' {
+		r.drop()
+	}
+	return true
+}
+
 // lexEqualsWord makes one sign of "is equal to" and "is approximately equal to".
 func (r *reader) lexEqualsWord(size int) {
 	var f flags
@@ -206,6 +189,9 @@ func (r *reader) lexEqualsWord(size int) {
 	}
 	if r.last().is(verbal) {
 		r.drop()
+	}
+	if r.dropLeadIn("which") {
+		f |= verbal
 	}
 	r.emit(equals, 0, size).flags = f
 }

@@ -1,0 +1,142 @@
+package arith
+
+import (
+	"strings"
+	"unicode"
+)
+
+// fault says what is wrong, without the units and mark-up of the text.
+func (r *reader) fault(f *finding) string {
+	if fault, ok := r.faultInUnits(f); ok {
+		return fault
+	}
+	left, stated := r.spell(f.left, false), r.spell(f.right, false)
+	v, failed := r.evaluate(r.termsOf(f.left), reading{fractions: r.spacesDivisions(f.left)})
+	switch {
+	case failed == byZero:
+		return left + " divides by zero"
+	case failed == unreadable:
+		return left + " is not " + stated
+	case f.remainder > 0:
+		rest := v.sub(v.floor()).mul(r.tokens[r.terms[f.left.to-1].token].value)
+		return left + " is " + describeValue(v.floor()) + " remainder " + describeValue(rest) +
+			", not " + stated + " remainder " + describeValue(r.tokens[f.remainder].value)
+	case r.isFraction(f.right) && v.large == nil && !v.IsInt():
+		return left + " is " + v.rat().String() + ", not " + stated
+	case f.right.forms&Percent != 0 && !f.restates:
+		if f.left.forms&Percent != 0 || !r.hasHundred(r.termsOf(f.left)) {
+			v = v.mul(whole(100))
+		}
+		return left + " is " + describeValue(v) + "%, not " + stated
+	}
+	return left + " is " + describeValue(v) + ", not " + stated
+}
+
+// faultInUnits words the fault of a sum such as 2 hours + 30 minutes, which means nothing without its units.
+func (r *reader) faultInUnits(f *finding) (string, bool) {
+	result := &r.tokens[r.firstNumber(f.right).token]
+	if f.restates || result.unitText == "" || f.left.units == 1<<result.unit || !r.only(f.left, "+-") {
+		return "", false
+	}
+	for i := range families {
+		if family, units := &families[i], f.left.units|f.right.units; units&membersOf(family) == units {
+			v, _ := r.evaluate(r.termsOf(f.left), reading{family: family, target: result.unit})
+			return r.spell(f.left, true) + " is " + describeValue(v) + " " + result.unitText + ", not " + r.spell(f.right, true), true
+		}
+	}
+	return "", false
+}
+
+// spacesDivisions reports whether a side sets its divisions apart from its fractions, as 6 ÷ 1/2 does.
+func (r *reader) spacesDivisions(s side) bool {
+	for _, t := range r.termsOf(s) {
+		if t.kind == operator && t.op == '/' && !r.tokens[t.token].is(joining) {
+			return true
+		}
+	}
+	return false
+}
+
+func describeValue(v Value) string {
+	if text := v.rounded(10); v.IsInt() || v.mul(whole(1e6)).IsInt() && text == v.String() {
+		return shorten(text)
+	}
+	return "about " + shorten(v.rounded(6))
+}
+
+// shorten puts an ellipsis for the middle of a text too long to read.
+func shorten(text string) string {
+	if len(text) <= 120 {
+		return text
+	}
+	return strings.ToValidUTF8(text[:70]+"…"+text[len(text)-40:], "")
+}
+
+// spell writes a side out as plain arithmetic.
+func (r *reader) spell(s side, units bool) string {
+	var b strings.Builder
+	for i := s.from; i < s.to; i++ {
+		t := r.terms[i]
+		switch {
+		case t.kind == numeral:
+			b.WriteString(r.spellNumeral(t, units))
+		case t.kind == operator:
+			b.WriteString(r.spellOperator(t, i > s.from && r.terms[i-1].endsOperand()))
+		case s.len() == 5 && r.isFraction(s), r.enclosesOneNumber(i):
+		case t.kind == opening:
+			b.WriteByte('(')
+		default:
+			b.WriteByte(')')
+		}
+	}
+	return shorten(b.String())
+}
+
+// enclosesOneNumber reports whether term i is a brace round a single number, as in 2^{10}.
+func (r *reader) enclosesOneNumber(i int) bool {
+	brace := r.source(&r.tokens[r.terms[i].token])
+	return brace == "{" && r.term(i+2).kind == closing || brace == "}" && r.term(i-2).kind == opening
+}
+
+func (r *reader) spellNumeral(number term, units bool) string {
+	t := &r.tokens[number.token]
+	text := r.source(t)
+	plain := !strings.ContainsFunc(text, func(c rune) bool {
+		return !strings.ContainsRune("0123456789.,/% -", c) && !unicode.Is(unicode.Sc, c)
+	})
+	if v := t.value; !plain || number.flip {
+		if number.flip {
+			v = v.neg()
+		}
+		if text = v.String(); t.form&Percent != 0 {
+			text += "%"
+		}
+	}
+	if t.unitText != "" && (units || number.minor > 0) {
+		text += " " + t.unitText
+	}
+	if minor := r.token(number.minor); number.minor > 0 {
+		text += " " + minor.value.String() + " " + minor.unitText
+	}
+	return text
+}
+
+func (r *reader) spellOperator(t term, binary bool) string {
+	switch {
+	case t.op == opRoot:
+		return "√"
+	case t.op == opOf:
+		return " of "
+	case t.op == opFrom:
+		return " from "
+	case t.op == opOff:
+		return " off "
+	case t.op == opFloor:
+		return " // "
+	case t.op == opModulo:
+		return " mod "
+	case !binary || t.op == '^' || r.tokens[t.token].is(joining):
+		return string(t.op)
+	}
+	return " " + string(symbol(t.op)) + " "
+}

@@ -52,8 +52,9 @@ func promptOf(v value) (string, error) {
 		}
 		return prompt, err
 	}
-	if !v.scalar() || v.kind == boolean {
-		return "", fmt.Errorf("%q is %s, not text or chat messages", v.name, v.describe())
+	if !v.scalar() {
+		return "", fmt.Errorf(`%q is %s, not text or chat messages: if it is a whole column, write one record a row, `+
+			`as pandas does with orient="records"`, v.name, v.describe())
 	}
 	if v.blank() {
 		return "", nil

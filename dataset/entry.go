@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay"
-	"github.com/assay/assay/answer"
 )
 
 // An Entry is a record with its place in a file and the fields that it was read from.
@@ -88,19 +87,5 @@ func (e *Entry) forgetFields() {
 	e.fields, e.shared = nil, nil
 	for i := range e.sources {
 		e.sources[i].fields = nil
-	}
-}
-
-// fillLabels labels each finished sample that has no label by its final answer. One that has none is wrong.
-func (e *Entry) fillLabels(judge answer.Judge) {
-	if e.Record.Answer == "" {
-		return
-	}
-	for i, source := range e.sources {
-		sample := &e.Record.Samples[i]
-		if sample.Label == assay.Unlabelled && !sample.Unfinished && !sample.CutOff && !source.masked {
-			final, ok := judge.Final(sample.String())
-			sample.Label = assay.LabelOf(ok && judge.Equal(final, e.Record.Answer))
-		}
 	}
 }

@@ -79,9 +79,14 @@ func (e *Entry) takeShared(row *Entry, sameID bool) (own fields) {
 	for _, v := range row.fields {
 		isID := v.name == id.name && v.name != ""
 		shared := v.name != "" && slices.Contains(row.shared, v.name)
-		if held, ok := e.fields.get(v.name); (shared || isID) && (!ok || held.blank()) {
+		held, _ := e.fields.get(v.name)
+		if (shared || isID) && held.blank() {
 			e.fields = e.fields.set(v)
-			e.shared = append(e.shared, v.name)
+			if !slices.Contains(e.shared, v.name) {
+				e.shared = append(e.shared, v.name)
+			}
+		} else if shared && v.name != "question" && !v.blank() && v.text != held.text {
+			shared = false // a second reference, say
 		}
 		// A pick among a row's samples says nothing about the merged ones.
 		if !shared && (!isID || !sameID) && v.name != "samples" && v.name != "pick" {

@@ -128,21 +128,23 @@ func (r *jsonReader) object(line int) error {
 	switch {
 	case err != nil:
 		return err
-	case w.streaming || len(w.rows) > 0 && !asks:
+	case w.streaming && asks:
+		return errors.New("a question follows a long list of questions in the same object: put it first")
+	case len(w.rows) > 0 && !asks || w.streaming:
 		return r.release(w.rows...)
 	}
 	return r.emit(row{value: value{kind: object, items: w.fields}, line: line})
 }
 
-// wrappedList reads a list that is a field of w. If its first item has a question, its items may be the file's rows.
+// wrappedList reads a list that is a field of w. Its name or its first item says whether it may hold the file's rows.
 func (r *jsonReader) wrappedList(w *wrapper, name string, asks bool) error {
 	r.pos++
 	whole := value{name: name, kind: list}
-	wrapped := false
+	wrapped := !asks && named(name, wrapperNames)
 	mayBeSamples := named(name, samplesNames)
 	err := r.elements(func(item row) error {
 		if item.index == 1 {
-			wrapped = !asks && item.kind == object && r.mapping.asks(item.items)
+			wrapped = !asks && item.kind == object && (wrapped || r.mapping.asks(item.items))
 		}
 		if !wrapped || !w.streaming {
 			whole.items = append(whole.items, item.value)

@@ -1,13 +1,13 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay"
-	"github.com/assay/assay/answer"
 )
 
 // A layout turns the rows of one file into entries. It judges each row by its own fields, so layouts may be mixed.
@@ -33,7 +33,8 @@ func (l layout) entry(row row) (*Entry, error) {
 	if err := e.readQuestion(); err != nil {
 		return nil, err
 	}
-	if err := l.readSamples(e); err != nil {
+	err := l.readSamples(e)
+	if err = cmp.Or(l.mapping.checkUsed(false), err); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(e.Record.Question) == "" && !l.options.QuestionOptional {
@@ -144,7 +145,7 @@ func (e *Entry) readSingle() error {
 	if err != nil {
 		return err
 	}
-	if gold, _ := e.fields.get(answerNames...); gold.blank() {
+	if gold, _ := e.fields.first(answerNames...); isUnknown(gold) {
 		read.labelFromSteps()
 	}
 	var f fields
@@ -183,64 +184,4 @@ func (e *Entry) readNested() error {
 		return fmt.Errorf("the record has a label but %w", noSolution(e.fields))
 	}
 	return nil
-}
-
-// readGold reads the answer and the reference. Either may stand in for the other: GSM8K's "answer" is a worked solution.
-func (e *Entry) readGold(judge answer.Judge) error {
-	gold, _ := e.fields.get(answerNames...)
-	reference, _ := e.fields.get(referenceNames...)
-	if spare, _ := e.fields.get("solution"); reference.blank() && spare.kind == text {
-		reference = spare
-	}
-	e.shared = []string{"question", gold.name, reference.name}
-	if gold.kind == list && len(gold.items) == 1 {
-		gold = gold.items[0].named(gold.name)
-	}
-	if !gold.scalar() {
-		return fmt.Errorf("the gold answer %q is %s, not text or a number: map another with answer=NAME, or none with answer=",
-			gold.name, gold.describe())
-	}
-	record := &e.Record
-	var err error
-	if !reference.blank() {
-		if record.Reference, err = solutionOf(reference); err != nil {
-			return err
-		}
-	}
-	worked := record.Reference.String()
-	switch {
-	case gold.blank():
-		record.Answer = finalOf(worked, judge)
-	case !isWorked(gold.text):
-		record.Answer = strings.TrimSpace(gold.text)
-	default:
-		record.Answer = finalOf(gold.text, judge)
-		if worked == "" && (strings.Contains(gold.text, "\n") || !answer.IsStatement(gold.text)) {
-			record.Reference.Text = gold.text
-		}
-	}
-	return nil
-}
-
-// isWorked tells a solution that ends in an answer from a bare answer.
-func isWorked(s string) bool {
-	s = strings.TrimSpace(s)
-	if strings.Contains(s, "####") || strings.Contains(s, `\boxed`) || strings.Contains(strings.ToLower(s), "answer is") {
-		return true
-	}
-	const sentence = 8 // words
-	last := strings.LastIndexByte(s, '\n')
-	return last >= 0 && (answer.IsStatement(s[last+1:]) || len(strings.Fields(s)) >= sentence && strings.Contains(s, "."))
-}
-
-// finalOf reads a reference's answer. The caller's reader may know only the generator's way of stating one.
-func finalOf(worked string, judge answer.Judge) string {
-	if worked == "" {
-		return ""
-	}
-	if final, ok := judge.Final(worked); ok {
-		return final
-	}
-	final, _ := answer.Final(worked)
-	return final
 }

@@ -29,6 +29,7 @@ var (
 	rejectedNames   = []string{"rejected"}
 	finishNames     = []string{"finish", "finish_reason"}
 	unfinishedNames = []string{"unfinished"}
+	wrapperNames    = []string{"examples", "records", "rows"}
 	chatNames       = []string{"messages", "conversations"}
 )
 
@@ -157,11 +158,12 @@ func (m *mapping) apply(f fields, sample bool) fields {
 	return out
 }
 
-// checkUsed reports a mapped name that no row had, which is most likely misspelt.
-func (m *mapping) checkUsed() error {
+// checkUsed reports a mapped name that no row has had, which is most likely misspelt. Before the end of the file, only
+// a solution's name counts: the other fields may be missing from the first rows.
+func (m *mapping) checkUsed(atEnd bool) error {
 	for _, rule := range m.rules {
-		if !rule.used && m.first != "" {
-			return fmt.Errorf("%s is mapped to %q, which no record has: the first has %s", rule.name, rule.from, m.first)
+		if !rule.used && m.first != "" && (atEnd || rule.name == "solution" || rule.name == "samples") {
+			return fmt.Errorf("%s is mapped to %q, but no such field was found: the first record has %s", rule.name, rule.from, m.first)
 		}
 	}
 	return nil

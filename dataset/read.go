@@ -25,7 +25,7 @@ type Options struct {
 	// [Load] and [Read] always do.
 	Group bool
 
-	// QuestionOptional lets a row have no question, as in a file of programs. Its entry holds just its fields.
+	// QuestionOptional lets a row have no question, as in JSON Lines of programs. Its entry holds just its fields.
 	QuestionOptional bool
 }
 
@@ -155,7 +155,7 @@ func readEntries(r io.Reader, name string, options Options, yield func(*Entry) b
 		return nil
 	})
 	if err == nil {
-		err = mapping.checkUsed()
+		err = mapping.checkUsed(true)
 	}
 	if err == nil || errors.Is(err, errStopped) {
 		return err

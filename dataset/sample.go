@@ -55,7 +55,7 @@ func readSample(f fields) (reading, error) {
 }
 
 func (r *reading) readSolution(f fields) (err error) {
-	whole, hasText := f.get(solutionNames...)
+	whole, hasText := f.first(solutionNames...)
 	steps, _ := f.get(stepsNames...)
 	steps = steps.expanded()
 	hasSteps := steps.kind == list
@@ -78,7 +78,7 @@ func (r *reading) readSolution(f fields) (err error) {
 	r.content = append(r.content, renamed{steps.name, steps.named("steps")})
 	// Steps that a scorer split off say nothing that the text does not, and the next scorer may split otherwise.
 	scored := steps.listOfObjects() && fields(steps.items[0].items).has("score")
-	if scored && r.Text != "" && !f.has(presplit) && !f.has(stepLabelsNames...) && !f.has(mistakeNames...) {
+	if scored && r.Text != "" && !f.has(presplit) && !f.has("step_labels") && !f.has(mistakeNames...) {
 		return nil
 	}
 	r.Steps, err = stepsOf(steps)

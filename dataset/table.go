@@ -120,9 +120,9 @@ func (t *table) checkHeader(mapping *mapping) error {
 	return nil
 }
 
-// ignores reports an empty row, or the header again, as in files that were joined.
+// ignores reports an empty row, the end of a Markdown fence, or the header again, as in files that were joined.
 func (t *table) ignores(cells []string) bool {
-	return allBlank(cells) || slices.EqualFunc(cells, t.header, func(cell string, column value) bool {
+	return allBlank(cells) || len(cells) == 1 && cells[0] == "```" || slices.EqualFunc(cells, t.header, func(cell string, column value) bool {
 		return strings.TrimSpace(cell) == column.name
 	})
 }

@@ -112,6 +112,14 @@ func (f fields) index(names ...string) int {
 
 func (f fields) has(names ...string) bool { return f.index(names...) >= 0 }
 
+// first returns the first of the named fields that is present, for names whose later ones mean something else beside it.
+func (f fields) first(names ...string) (value, bool) {
+	if i := f.index(names...); i >= 0 {
+		return f[i], true
+	}
+	return value{}, false
+}
+
 // get returns the first of the named fields that is not blank, or else the first that is present.
 func (f fields) get(names ...string) (found value, ok bool) {
 	for _, name := range names {

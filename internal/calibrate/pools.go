@@ -59,16 +59,13 @@ func contests(c Calibration, questions [][]sample, judge answer.Judge) []contest
 	return all
 }
 
-func (q contest) poolSize(random *rand.Rand) int {
-	return 2 + random.IntN(min(len(q.ballots), maxPool)-1)
-}
-
 func (q contest) drawEvenly(random *rand.Rand) []ballot.Ballot {
-	return q.pool(random.Perm(len(q.ballots))[:q.poolSize(random)])
+	size := 2 + random.IntN(min(len(q.ballots), maxPool)-1)
+	return q.pool(random.Perm(len(q.ballots))[:size])
 }
 
-// drawSkewed draws a pool with a random share of right solutions. It never draws one twice, which would pass for
-// agreement, so the pool shrinks where a class runs out.
+// drawSkewed draws the largest pool that has a random share of right solutions.
+// It never draws one twice, which would pass for agreement.
 func (q contest) drawSkewed(random *rand.Rand) []ballot.Ballot {
 	var right, wrong []int
 	for _, i := range random.Perm(len(q.ballots)) {
@@ -79,7 +76,7 @@ func (q contest) drawSkewed(random *rand.Rand) []ballot.Ballot {
 		}
 	}
 	share := 0.05 + 0.9*random.Float64()
-	size := min(float64(q.poolSize(random)), float64(len(right))/share, float64(len(wrong))/(1-share))
+	size := min(maxPool, float64(len(right))/share, float64(len(wrong))/(1-share))
 	rights, wrongs := int(math.Round(size*share)), int(math.Round(size*(1-share)))
 	return q.pool(slices.Concat(right[:rights], wrong[:wrongs]))
 }

@@ -14,7 +14,7 @@ import (
 // Held-out data is like the training data, so it cannot show how a bold rule fails on other people's questions.
 // These margins, in accuracy, stand in for that.
 const (
-	slack        = 0.005 // a gain that is not worth a bolder rule, however sure it is
+	slack        = 0.002 // a gain that is not worth a bolder rule, however sure it is
 	oddsHandicap = 0.02  // what weighing by odds must gain besides
 )
 

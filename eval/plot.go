@@ -69,7 +69,8 @@ func (p *plot) point(x, y float64, note string, args ...any) point {
 }
 
 func (r *Report) plots() []*plot {
-	return slices.DeleteFunc([]*plot{r.accuracyPlot(), r.calibrationPlot(), r.coveragePlot()}, func(p *plot) bool { return p == nil })
+	all := []*plot{r.accuracyPlot(), r.calibrationPlot(), r.coveragePlot()}
+	return slices.DeleteFunc(all, func(p *plot) bool { return p == nil })
 }
 
 func (r *Report) accuracyPlot() *plot {
@@ -122,6 +123,9 @@ func (r *Report) accuracyPlot() *plot {
 	return p
 }
 
+// sparseBin is the count below which a bin is mostly noise, and is drawn only if there is nothing better.
+const sparseBin = 10
+
 func (r *Report) calibrationPlot() *plot {
 	if r.Calibration == nil {
 		return nil
@@ -131,7 +135,11 @@ func (r *Report) calibrationPlot() *plot {
 	p.Lines = []line{{"ideal", "guide", []point{p.point(0, 0, "ideal"), p.point(1, 1, "ideal")}}}
 	add := func(name, class string, c *Calibration) {
 		l := line{Name: name, Class: class}
+		crowded := slices.ContainsFunc(c.Bins, func(bin Bin) bool { return bin.Count >= sparseBin })
 		for _, bin := range c.Bins {
+			if crowded && bin.Count < sparseBin {
+				continue
+			}
 			l.Points = append(l.Points,
 				p.point(bin.Stated, bin.Observed, "%.2f stated, %.2f of %d right", bin.Stated, bin.Observed, bin.Count))
 		}

@@ -32,7 +32,9 @@ func (t *table) add(name string, cells ...string) {
 
 // tables returns those of the report's tables that are not empty.
 func (r *Report) tables() []table {
-	all := []table{r.accuracyTable(), r.rankingTable(), r.calibrationTable(), r.coverageTable(), r.stepTable(), r.comparisonTable()}
+	all := []table{
+		r.accuracyTable(), r.rankingTable(), r.calibrationTable(), r.coverageTable(), r.stepTable(), r.comparisonTable(),
+	}
 	return slices.DeleteFunc(all, func(t table) bool { return len(t.Rows) == 0 })
 }
 

@@ -21,8 +21,11 @@ func (r *Report) verdict() string {
 			return "Worse than a plain vote: " + figures + "."
 		}
 		return "No clear gain over a plain vote: " + figures + "."
+	case r.Pick != nil && len(r.ByN) > 1:
+		return "Too few questions to tell: there is only one."
 	case r.Ranking != nil:
-		return fmt.Sprintf("No vote to measure: ranking accuracy is %.3f, against %.3f by length alone.", *r.Ranking, *r.Length.Ranking)
+		return fmt.Sprintf("No vote to measure: ranking accuracy is %.3f, against %.3f by length alone.",
+			*r.Ranking, *r.Length.Ranking)
 	case r.FirstError != nil && r.FirstError.F1 != nil:
 		return fmt.Sprintf("No vote to measure: the F1 for finding the first wrong step is %.1f.", *r.FirstError.F1)
 	case r.AUC != nil:

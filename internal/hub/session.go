@@ -47,16 +47,20 @@ func (s *session) get(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s.commit, s.answered = remote.commit, true
+	s.pin(remote.commit)
 	here := s.cache.snapshot(s.commit)
 	if path, err := here.get(file); err == nil {
 		return path, nil
 	}
-	s.hasFallback = false // the cached copy is now known to be stale or incomplete
 	if err := s.store(remote); err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
 	return here.get(file)
+}
+
+// pin notes the Hub's answer. From here on a failure is an error: the cached copy may be stale or lack a file.
+func (s *session) pin(commit string) {
+	s.commit, s.answered, s.hasFallback = cmp.Or(s.commit, commit), true, false
 }
 
 func noFile(file string) error { return missingFile{absent("it has no " + file)} }
@@ -102,7 +106,7 @@ func (s *session) describe(file string) (remoteFile, error) {
 	}
 	commit := reply.Header.Get("X-Repo-Commit")
 	if reply.Header.Get("X-Error-Code") == "EntryNotFound" && isCommit(commit) {
-		s.commit, s.answered = cmp.Or(s.commit, commit), true
+		s.pin(commit)
 		s.cache.snapshot(commit).noteLack(file)
 	}
 	return remoteFile{}, s.refusal(file, reply)

@@ -51,8 +51,8 @@ func goldText(v value) (string, error) {
 	spreadsheetErrors := []string{"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 	switch {
 	case !v.scalar():
-		return "", fmt.Errorf("the gold answer %q is %s, not text or a number: map another with answer=NAME, or none with answer=",
-			v.name, v.describe())
+		return "", fmt.Errorf("the gold answer %q is %s, not text or a number: "+
+			"map another with answer=NAME, or none with answer=", v.name, v.describe())
 	case slices.Contains(spreadsheetErrors, v.text):
 		return "", fmt.Errorf("the gold answer %q is the spreadsheet error %s: correct it, or leave it empty", v.name, v.text)
 	case isUnknown(v):

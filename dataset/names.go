@@ -163,7 +163,8 @@ func (m *mapping) apply(f fields, sample bool) fields {
 func (m *mapping) checkUsed(atEnd bool) error {
 	for _, rule := range m.rules {
 		if !rule.used && m.first != "" && (atEnd || rule.name == "solution" || rule.name == "samples") {
-			return fmt.Errorf("%s is mapped to %q, but no such field was found: the first record has %s", rule.name, rule.from, m.first)
+			return fmt.Errorf("%s is mapped to %q, but no such field was found: the first record has %s",
+				rule.name, rule.from, m.first)
 		}
 	}
 	return nil

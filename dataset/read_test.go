@@ -192,7 +192,10 @@ func TestEntryComesBeforeMoreIsRead(t *testing.T) {
 			t.Errorf("%q: waited for more input", content)
 			return 0, io.EOF
 		})
-		for range dataset.Stream(io.MultiReader(strings.NewReader(content), rest), "f", dataset.Options{}) {
+		for _, err := range dataset.Stream(io.MultiReader(strings.NewReader(content), rest), "f", dataset.Options{}) {
+			if err != nil {
+				t.Error(err)
+			}
 			break
 		}
 	}

@@ -122,7 +122,10 @@ func (t *table) checkHeader(mapping *mapping) error {
 
 // ignores reports an empty row, the end of a Markdown fence, or the header again, as in files that were joined.
 func (t *table) ignores(cells []string) bool {
-	return allBlank(cells) || len(cells) == 1 && cells[0] == "```" || slices.EqualFunc(cells, t.header, func(cell string, column value) bool {
+	if allBlank(cells) || len(cells) == 1 && cells[0] == "```" {
+		return true
+	}
+	return slices.EqualFunc(cells, t.header, func(cell string, column value) bool {
 		return strings.TrimSpace(cell) == column.name
 	})
 }

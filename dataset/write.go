@@ -167,7 +167,8 @@ func (w *Writer) write(f fields) error {
 
 func checkStepLabels(record assay.Record, i int) error {
 	if s := record.Samples[i]; len(s.StepLabels) > 0 && len(s.StepLabels) != len(s.Steps) {
-		return fmt.Errorf("sample %d of %q has %d labels for %d steps", i, abridge(record.Question), len(s.StepLabels), len(s.Steps))
+		return fmt.Errorf("sample %d of %q has %d labels for %d steps",
+			i, abridge(record.Question), len(s.StepLabels), len(s.Steps))
 	}
 	return nil
 }

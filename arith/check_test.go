@@ -119,7 +119,8 @@ func TestAgreesWithMathBig(t *testing.T) {
 	for range 2000 {
 		expression, value := randomExpression(random, 1+random.IntN(4))
 		step := expression + " = " + value.RatString()
-		if c := arith.Check(step, false); len(c) != 1 || c[0].Verdict != arith.Holds || !c[0].Result.Value.Equal(arith.ValueOf(value)) {
+		c := arith.Check(step, false)
+		if len(c) != 1 || c[0].Verdict != arith.Holds || !c[0].Result.Value.Equal(arith.ValueOf(value)) {
 			t.Fatalf("%s: %+v", step, c)
 		}
 	}

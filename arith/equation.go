@@ -135,7 +135,8 @@ func (r *reader) isInDoubt(f *finding) bool {
 	if f.left.doubtful || f.right.doubtful {
 		return true
 	}
-	if f.restates && f.left.wordy && r.only(f.left, "+-") { // 3 sodas + 2 soups = 3 * $1 + 2 * $3
+	if f.restates && (f.left.wordy && r.only(f.left, "+-") || r.isFraction(f.left) && f.left.units > 1<<noUnit) {
+		// The left side only names the right: "3 sodas + 2 soups = 3 * $1 + 2 * $3", "9/4 hours = 9 * 60 / 4".
 		return true
 	}
 	first, result := &r.tokens[r.firstNumber(f.left).token], &r.tokens[r.firstNumber(f.right).token]

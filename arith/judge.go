@@ -36,7 +36,7 @@ func (r *reader) roundsTo(q *equation, computed, stated Value) bool {
 		return true
 	}
 	if q.right.numbers > 1 { // its numbers may have been rounded one by one
-		return q.right.forms&Decimal != 0 && !(computed.IsInt() && stated.IsInt()) && relative < 0.005 &&
+		return q.right.forms&Decimal != 0 && (!computed.IsInt() || !stated.IsInt()) && relative < 0.005 &&
 			!q.left.isExact(computed)
 	}
 	number := r.firstNumber(q.right)
@@ -61,6 +61,7 @@ func (r *reader) roundsTo(q *equation, computed, stated Value) bool {
 			digit = digit.mul(whole(10))
 		}
 		return miss.less(digit)
+	case r.only(q.left, "+-") && places <= 2: // a short sum is rounded only to the nearest
 	case places <= 0, stated.abs().less(computed.abs()), t.form&Money != 0: // whole things and prices go either way
 		return miss.less(digit)
 	}
@@ -117,7 +118,8 @@ func (r *reader) holdsSomehow(q *equation, left []term) bool {
 	forms, marks := q.left.forms|q.right.forms, q.left.flags|q.right.flags
 	return both(reading{}) ||
 		forms&Percent != 0 && r.holdsAsPercent(q, left, try) ||
-		marks&ambiguous != 0 && (both(reading{other: true}) || q.left.forms&Fraction != 0 && try(reading{other: true}, reading{})) ||
+		marks&ambiguous != 0 && (both(reading{other: true}) ||
+			q.left.forms&Fraction != 0 && try(reading{other: true}, reading{})) ||
 		marks&dashed != 0 && try(reading{dash: true}, reading{}) ||
 		forms&Decimal != 0 && (try(reading{repeating: true}, reading{}) || both(reading{repeating: true})) ||
 		both(reading{wideShare: true}) ||
@@ -160,7 +162,7 @@ func (r *reader) holdsFromWithin(q *equation) bool {
 	follows := r.term(q.left.from-1).kind == equals && r.term(q.left.from-2).kind == numeral
 	for i := q.left.from + 1; i < min(q.left.to-3, q.left.from+maxJoinedTerms); i++ {
 		t := r.terms[i]
-		leads := t.op == '-' && t.gap.words > 1 || t.op == opOf || t.op == '+' && follows && i == q.left.from+1
+		leads := t.op == '-' && t.gap.words > 0 || t.op == opOf || t.op == '+' && follows && i == q.left.from+1
 		if leads && r.agree(q, r.terms[i+1:q.left.to], reading{}, reading{}) == Holds {
 			return true
 		}

@@ -23,11 +23,7 @@ func (r *reader) leftOf(i int) side {
 		if t.kind == stop || t.kind == equals || depth == 0 && (t.kind == opening || from < i && r.isJoint(t, r.term(from))) {
 			break
 		}
-		if t.kind == closing {
-			depth++
-		} else if t.kind == opening {
-			depth--
-		}
+		depth -= t.nesting()
 	}
 	// An operator with nothing before it works on something named in words, or on the line above.
 	dangling := false
@@ -49,7 +45,8 @@ func (r *reader) interrupts(i int) bool {
 		return false
 	}
 	operation := r.term(i - 2)
-	return first.gap.words == 0 || before.kind == closing || operation.kind == operator && !r.tokens[operation.token].is(joining)
+	return first.gap.words == 0 || first.gap.has(comparison) || before.kind == closing ||
+		operation.kind == operator && !r.tokens[operation.token].is(joining)
 }
 
 // splitsNumber reports whether term i may be the comma of a carelessly spaced "14, 400".
@@ -67,11 +64,7 @@ func (r *reader) rightOf(i int) side {
 		if t.kind == stop || t.kind == equals || depth == 0 && (t.kind == closing || r.isJoint(r.term(at-1), t)) {
 			break
 		}
-		if t.kind == opening {
-			depth++
-		} else if t.kind == closing {
-			depth--
-		}
+		depth += t.nesting()
 		if depth == 0 && t.endsOperand() {
 			end = at + 1
 		}

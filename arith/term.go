@@ -39,6 +39,17 @@ func (t term) startsOperand() bool {
 	return t.kind == numeral || t.kind == opening || t.kind == variable || t.kind == operator && t.op == opRoot
 }
 
+// nesting returns what the term adds to the depth of brackets.
+func (t term) nesting() int {
+	switch t.kind {
+	case opening:
+		return 1
+	case closing:
+		return -1
+	}
+	return 0
+}
+
 // term returns a term, or a stop outside their range.
 func (r *reader) term(i int) term {
 	if i < 0 || i >= len(r.terms) {
@@ -149,7 +160,8 @@ func (r *reader) isSpeltOperand(i int) bool {
 func (r *reader) isPerUnit(i int) bool {
 	next := r.token(i + 1)
 	if next.end-next.start == 1 {
-		return next.start == r.tokens[i].end && r.token(i-1).kind == word && r.token(i-2).kind == numeral && r.token(i-2).unitText != ""
+		return next.start == r.tokens[i].end && r.token(i-1).kind == word &&
+			r.token(i-2).kind == numeral && r.token(i-2).unitText != ""
 	}
 	return next.class != filler && (next.start == r.tokens[i].end || r.token(i+2).kind != numeral)
 }
@@ -165,6 +177,9 @@ func (r *reader) resolveWord(i int, g gap) (kind, byte) {
 	}
 	switch w := r.source(t); {
 	case (w == "x" || w == "X") && between, w == "times" && between && r.asideEnd(i+1) == i+1:
+		return operator, '*'
+	case w == "times" && previous.endsOperand() && next.kind == word &&
+		(r.source(next) == "the" || r.text[next.start] < 'a'):
 		return operator, '*'
 	case w == "over" && between && g.words == 0 && next.unitText == "" && before.form == 0:
 		return operator, '/'

@@ -102,7 +102,8 @@ func TestClonesAreIndependent(t *testing.T) {
 	trace.Add("3 * 4 = 12", false)
 	before := trace.Clone()
 	first := trace.Clone().Add("12 + 3 + 91 = 106", false)
-	if second := trace.Clone().Add("12 + 3 + 91 = 106", false); !reflect.DeepEqual(first, second) || !reflect.DeepEqual(trace, before) {
+	second := trace.Clone().Add("12 + 3 + 91 = 106", false)
+	if !reflect.DeepEqual(first, second) || !reflect.DeepEqual(trace, before) {
 		t.Error("adding to a clone changed the original")
 	}
 }

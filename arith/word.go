@@ -25,7 +25,8 @@ func (r *reader) lexWord() {
 	if r.extendNumeral(w, end) || r.lexNumberWord(w, size) || r.lexOperatorWord(w, size) {
 		return
 	}
-	if isFunction(w) || size > 1 && r.byteAt(end) == '(' && isDigit(r.byteAt(end+1)) {
+	if isFunction(w) || string(w) == "log" && r.last().kind != numeral ||
+		size > 1 && r.byteAt(end) == '(' && isDigit(r.byteAt(end+1)) {
 		r.emit(variable, 0, size)
 		return
 	}
@@ -75,7 +76,7 @@ func (r *reader) attachUnit(t *token, w []byte, end int) {
 	if len(w) == 1 && (u == noUnit || rest[0] < 'a' && u != litre || u == second && t.end == r.at) {
 		return
 	}
-	if len(w) == 1 || len(w) == 2 && u == noUnit && t.end == r.at {
+	if len(w) == 1 || (len(w) == 2 || rest[0] < 'a') && u == noUnit && t.end == r.at {
 		t.flags |= lettered
 	}
 	t.unitText = r.text[r.at:end]

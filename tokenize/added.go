@@ -18,6 +18,7 @@ func (t *Tokenizer) indexAdded(tokens []tokenizer.TokenConfig) {
 		token.Id = int64(t.vocabulary.added[token.Content])
 		if token.Normalized {
 			index, token.Content = &t.normalised, t.normalise(passage{text: token.Content}).text
+			t.vocabulary.names[token.Id] = token.Content
 		}
 		if token.Content != "" {
 			index[token.Content[0]] = append(index[token.Content[0]], token)

@@ -83,7 +83,9 @@ func (m *characterMap) normalise(p passage) passage {
 func (m *characterMap) rewrite(e *editor, at int, grapheme string) {
 	if len(grapheme) < 6 {
 		if replacement, ok := m.lookUp(grapheme); ok {
-			e.replace(at, at+len(grapheme), replacement)
+			_, first := utf8.DecodeRuneInString(grapheme)
+			e.replace(at, at+first, replacement)
+			e.replace(at+first, at+len(grapheme), "")
 			return
 		}
 	}

@@ -183,7 +183,9 @@ func parseReplace(data json.RawMessage) (normaliser, error) {
 	return func(p passage) passage {
 		e := editor{source: p}
 		for start, end := range pattern.matches(p.text) {
-			e.replace(start, end, s.Content)
+			_, last := utf8.DecodeLastRuneInString(p.text[start:end]) // as in Hugging Face, offsets point here
+			e.replace(start, end-last, "")
+			e.replace(end-last, end, s.Content)
 		}
 		return e.finish()
 	}, err

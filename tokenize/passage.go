@@ -62,7 +62,7 @@ type editor struct {
 	edits  []edit
 }
 
-// replace puts text in place of the source's bytes [from, to), of which there is at least one.
+// replace puts text in place of the source's bytes [from, to). Only nothing may replace nothing.
 func (e *editor) replace(from, to int, text string) {
 	if text == e.source.text[from:to] {
 		return

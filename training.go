@@ -36,10 +36,10 @@ type Training struct {
 	Seed uint64
 
 	// Rate is the peak learning rate. The default is 1.5e-3 from scratch, 3e-4 for T5 and 1e-4 for other bases,
-	// and a third of what an Assay model was trained with when it is adapted.
+	// and a third of that when an Assay model is adapted.
 	Rate float64
 
-	// BatchSize is the number of solutions in a batch; a pair counts as two. The default is 16.
+	// BatchSize is the number of solutions in a batch; a pair counts as two. The default is 16, or 16 pairs.
 	BatchSize int
 
 	// Dropout is the share of cells dropped after each block. The default is 0.1; a negative value means none.
@@ -55,7 +55,8 @@ type Training struct {
 	Judge answer.Judge
 
 	// Validation is the held-out records that choose the checkpoint and the calibration. Their questions are never
-	// trained on. The default is a tenth of the questions, at most 500, and none if there are fewer than ten.
+	// trained on. The default is a tenth of the questions (15% for a discriminator), at most 500,
+	// and none if there are fewer than ten.
 	Validation []Record
 
 	// CheckpointEvery is the number of steps between checkpoints. The default is a checkpoint every minute.
@@ -75,6 +76,9 @@ type Progress struct {
 
 	// Done is the share of the stage that is done, in [0,1].
 	Done float64
+
+	// Note, if not empty, is something that the user should read, such as a warning. It is sent once, with no stage.
+	Note string
 
 	// The rest is set while training. Loss is a moving average.
 	Step            int

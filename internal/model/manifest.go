@@ -47,6 +47,9 @@ type Manifest struct {
 	// Evidence is the version of the arithmetic evidence that the model reads, or 0 for none.
 	Evidence int `json:"evidence"`
 
+	// Pretrained says that the network began as someone else's, so it is adapted at a low rate.
+	Pretrained bool `json:"pretrained"`
+
 	Calibration calibrate.Calibration `json:"calibration"`
 	Training    assay.TrainingReport  `json:"training"`
 

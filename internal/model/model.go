@@ -83,6 +83,9 @@ func (m *Model) addHead() error {
 	}
 	if m.Evidence != 0 {
 		m.head.features = affine("features", evidence.Features, featureWidth)
+		if m.store.Random != nil {
+			clear(m.head.features.Weight.Data) // so that a feature that training never shows has no effect
+		}
 		m.head.featuresToHidden = affine("features_to_hidden", featureWidth, width)
 	}
 	m.head.output = affine("output", width, 1)

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"math"
 	"math/rand/v2"
@@ -28,7 +27,7 @@ type Design struct {
 // Start puts an untrained head on a base.
 func Start(base *Base, d Design, rng *rand.Rand) (*Model, error) {
 	m := &Model{Base: base, Manifest: d.manifest(base)}
-	base.store.Random = rng
+	m.Pretrained, base.store.Random = base.store.Files != nil, rng
 	m.addTags()
 	return m, m.addHead()
 }
@@ -54,7 +53,7 @@ func StartFrom(folder fs.FS, d Design, rng *rand.Rand) (*Model, error) {
 	d.Whole = d.Whole || old.Kind == Discriminator && old.Layout == Whole
 	return open(folder, old, false, func(m *Model) {
 		m.Manifest = d.manifest(m.Base)
-		m.Training = old.Training
+		m.Pretrained, m.Training = old.Pretrained, old.Training
 		m.addTags()
 		if m.Kind == old.Kind && m.Evidence == old.Evidence {
 			m.Calibration = old.Calibration
@@ -110,13 +109,4 @@ func (m *Model) embeddingScale() float64 {
 	const usual = 0.1
 	words := m.Network.Words.Data
 	return max(1, math.Sqrt(float64(kernel.Dot(words, words))/float64(len(words)))/usual)
-}
-
-// String describes the model in a few words.
-func (m *Model) String() string {
-	kind := string(m.Kind)
-	if m.Kind != Discriminator {
-		kind += " verifier"
-	}
-	return fmt.Sprintf("%s on a %d-layer %s", kind, m.Network.Layers, m.Network.Type)
 }

@@ -142,3 +142,28 @@ func sameShape(name string, inputs []*Node) error {
 	}
 	return nil
 }
+
+// Total returns the sum of scalars. Unlike a stock node's, its value can still be read after the run.
+func Total(name string, terms ...*Node) (*Node, error) {
+	if len(terms) == 0 {
+		return nil, fmt.Errorf("%s: there is nothing to add", name)
+	}
+	for _, term := range terms {
+		if term != nil && !term.IsScalar() {
+			return nil, fmt.Errorf("%s: a term has shape %v, but must be a scalar", name, term.Shape())
+		}
+	}
+	return Formula{
+		Name: name, Variables: len(terms),
+		Forward: func(y []float64, x [][]float64) {
+			for _, term := range x {
+				y[0] += term[0]
+			}
+		},
+		Backward: func(dx [][]float64, dy []float64, _ [][]float64) {
+			for _, term := range dx {
+				term[0] = dy[0]
+			}
+		},
+	}.Apply(terms...)
+}

@@ -1,0 +1,222 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"time"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/internal/model"
+	"github.com/assay/assay/internal/train"
+)
+
+// A run is a job under way.
+type run struct {
+	Job
+	started time.Time
+	folder  *model.Folder // nil if nothing is written
+	model   *model.Model
+
+	training, heldOut []assay.Record
+	units, heldUnits  []Unit
+	rate, headPace    float64
+}
+
+// Run trains a model and returns it ready to score. If ctx ends or the loss stops being finite, it returns that error,
+// together with the best model so far if there is one.
+func Run(ctx context.Context, j Job) (m *model.Model, err error) {
+	r := &run{Job: j, started: time.Now()}
+	if err := r.prepareData(); err != nil {
+		return nil, err
+	}
+	if r.Out != "" {
+		if r.folder, err = model.Claim(r.Out); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, r.folder.Release()) }()
+	}
+	if err := r.prepareModel(ctx); err != nil {
+		return nil, err
+	}
+	if r.Resume && r.finishedEarlier() {
+		r.note("%s already holds the finished run", r.Out)
+		return model.Load(r.Out)
+	}
+	identity := r.identity(true)
+	usable, stopped := r.train(ctx)
+	if !usable {
+		return nil, stopped
+	}
+	if stopped == nil && len(r.heldOut) > 0 {
+		stopped = r.calibrate(ctx, r.model, r.heldOut)
+	}
+	if stopped == nil {
+		r.model.Run = identity
+	}
+	m, err = r.publish(stopped)
+	return m, errors.Join(stopped, err)
+}
+
+func (r *run) prepareData() (err error) {
+	if err := r.settle(); err != nil {
+		return err
+	}
+	if len(r.Records) == 0 {
+		return errors.New("there are no records to train on")
+	}
+	r.Progress(assay.Progress{Stage: "preparing"})
+	if r.training, r.heldOut, err = r.split(); err != nil {
+		return err
+	}
+	if r.units, err = r.Units(r.training, false); err != nil {
+		return err
+	}
+	if len(r.units) == 0 {
+		return fmt.Errorf("nothing is left to train on once %d of the records are held out", len(r.heldOut))
+	}
+	if r.heldUnits, err = r.Units(r.heldOut, true); err != nil {
+		return err
+	}
+	if r.Steps == 0 && r.Time == 0 {
+		r.Steps = min(5000, max(200, 3*size(r.units)/r.BatchSize))
+	}
+	return nil
+}
+
+func (r *run) prepareModel(ctx context.Context) (err error) {
+	if r.model, err = r.start(ctx, r.training); err != nil {
+		return err
+	}
+	// A model that was trained without the language-model loss would spend its adaptation on learning it.
+	r.Language = r.Language && r.model.Layout == model.Causal && (!adapted(r.model) || r.model.Training.LanguageLoss)
+	r.rate, r.headPace = r.rates(r.model)
+	return nil
+}
+
+// identity names what decides the run's result. A checkpoint may be resumed with another budget or rate.
+func (r *run) identity(withBudget bool) map[string]string {
+	m := r.model
+	identity := map[string]string{
+		"data": digest(r.training, r.heldOut), "base": r.baseName(), "seed": fmt.Sprint(r.Seed),
+		"kind": string(m.Kind), "layout": string(m.Layout), "size": fmt.Sprintf("%dx%d", m.Network.Layers, m.Network.Width),
+		"evidence": fmt.Sprint(m.Evidence), "splitter": m.Splitter.String(), "options": r.Options,
+		"loss": r.LossName, "language loss": fmt.Sprint(r.Language), "batch size": fmt.Sprint(r.BatchSize),
+	}
+	if withBudget {
+		identity["budget"] = fmt.Sprintf("steps %d, time %v, rate %v, dropout %v", r.Steps, r.Time, r.rate, r.Dropout)
+	}
+	return identity
+}
+
+func (r *run) finishedEarlier() bool {
+	saved, err := model.ReadManifest(model.Dir(r.Out))
+	_, noCheckpoint := os.Stat(model.CheckpointPath(r.Out))
+	return err == nil && noCheckpoint != nil && maps.Equal(saved.Run, r.identity(true))
+}
+
+// train runs the loop and records it in the model. It reports whether the model is worth keeping.
+func (r *run) train(ctx context.Context) (usable bool, err error) {
+	t, err := newTask(&r.Job, r.model, r.units, r.heldUnits)
+	if err != nil {
+		return false, err
+	}
+	loop, err := r.newLoop(t)
+	if err != nil {
+		return false, err
+	}
+	usable, err = loop.Run(ctx)
+	if errors.Is(err, train.ErrDiverged) {
+		err = fmt.Errorf("%w; try a learning rate below %g", err, r.rate)
+	} else if err != nil && ctx.Err() == nil {
+		return false, err
+	}
+	trained := questions(r.training)
+	r.model.Remember(trained)
+	r.model.Training = assay.TrainingReport{
+		Base: r.baseName(), Loss: r.LossName, Rate: r.rate, Seed: r.Seed, LanguageLoss: r.Language,
+		Questions: len(trained), HeldOut: len(questions(r.heldOut)),
+		Steps: loop.Step, Tokens: loop.Tokens, Seconds: loop.Elapsed.Round(time.Second / 10).Seconds(),
+		Examples: t.examples, Truncated: t.truncated, BestStep: loop.BestStep, HeldOutLoss: loop.BestLoss,
+	}
+	if t.truncated > 0 {
+		r.note("warning: %d of the %d solutions trained on were longer than the model's window of %d tokens, and were truncated",
+			t.truncated, t.examples, r.model.Network.Window())
+	}
+	return usable, err
+}
+
+func (r *run) newLoop(t *task) (*train.Loop, error) {
+	settings := train.Settings{
+		Steps: r.Steps, Time: r.Time, Rate: r.rate, Started: r.started,
+		CheckpointEvery: r.CheckpointEvery, Identity: r.identity(false),
+	}
+	if len(r.heldOut) > 0 {
+		settings.Time -= time.Duration(float64(r.Time) * calibrationTime)
+	}
+	if r.Out != "" {
+		settings.Checkpoint = model.CheckpointPath(r.Out)
+	}
+	loop := train.New(t, r.model.Parameters(r.headPace, r.Decay), settings)
+	switch aside := settings.Checkpoint + ".old"; {
+	case r.Resume:
+		if err := loop.Resume(); err != nil {
+			return nil, err
+		}
+		if loop.Step > 0 {
+			r.note("resuming after step %d", loop.Step)
+		}
+	case r.Out != "" && os.Rename(settings.Checkpoint, aside) == nil:
+		r.note("starting afresh; the checkpoint of an unfinished run is kept as %s", aside)
+	}
+
+	from, since := loop.State, time.Now()
+	loop.Report = func(s train.State) {
+		p := assay.Progress{
+			Stage: "training", Done: s.Progress, Step: s.Step, Loss: s.Loss,
+			TokensPerSecond: float64(s.Tokens-from.Tokens) / time.Since(since).Seconds(),
+			Left:            max(0, r.Time-s.Elapsed),
+		}
+		if r.Steps > 0 {
+			bySteps := time.Since(since) / time.Duration(s.Step-from.Step) * time.Duration(r.Steps-s.Step)
+			if r.Time == 0 || bySteps < p.Left {
+				p.Left = bySteps
+			}
+		}
+		r.Progress(p)
+	}
+	return loop, nil
+}
+
+// publish writes the model and opens it again for scoring. Only a finished run gives up its checkpoint.
+func (r *run) publish(stopped error) (*model.Model, error) {
+	report := &r.model.Training
+	switch {
+	case errors.Is(stopped, train.ErrDiverged):
+		report.Stopped = "diverged"
+	case stopped != nil:
+		report.Stopped = "interrupted"
+	case r.Steps > 0 && report.Steps >= r.Steps:
+		report.Stopped = "steps"
+	default:
+		report.Stopped = "time"
+	}
+	files, err := r.model.Export()
+	if err != nil {
+		return nil, err
+	}
+	if r.folder != nil {
+		if err := r.folder.Write(files); err != nil {
+			return nil, err
+		}
+		if stopped == nil {
+			if err := os.Remove(model.CheckpointPath(r.Out)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+	}
+	return model.Open(files)
+}

@@ -1,0 +1,158 @@
+package verifier
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/internal/fit"
+	"github.com/assay/assay/internal/model"
+)
+
+// A question is a record with its labelled samples sorted by verdict.
+type question struct {
+	*assay.Record
+	right, wrong []*assay.Sample
+}
+
+// check refuses data that cannot teach.
+func (s Settings) check(records []assay.Record) error {
+	var right, wrong, samples int
+	var mixed bool
+	for i := range records {
+		q := sorted(&records[i])
+		right, wrong, samples, mixed = right+len(q.right), wrong+len(q.wrong), samples+len(q.Samples), mixed || q.mixed()
+	}
+	if right == 0 || wrong == 0 {
+		return fmt.Errorf("training needs both right and wrong solutions, but the data has %d right, %d wrong and %d unlabelled",
+			right, wrong, samples-right-wrong)
+	}
+	if !mixed && s.Loss == Pairwise {
+		return fmt.Errorf("the %s loss needs a question with both a right and a wrong solution, and none of the %d has both",
+			Pairwise, len(records))
+	}
+	return nil
+}
+
+// units returns one unit for each question that the loss can learn from.
+func (s Settings) units(records []assay.Record, _ bool) ([]fit.Unit, error) {
+	var units []fit.Unit
+	for i := range records {
+		q := sorted(&records[i])
+		if size := len(q.right) + len(q.wrong); q.mixed() || size > 0 && s.Loss != Pairwise {
+			units = append(units, fit.Unit{Size: size, Draw: func(rng *rand.Rand) fit.Draw { return q.draw(rng, s) }})
+		}
+	}
+	return units, nil
+}
+
+func sorted(r *assay.Record) question {
+	q := question{Record: r}
+	for i := range r.Samples {
+		switch verdict(&r.Samples[i]) {
+		case assay.Right:
+			q.right = append(q.right, &r.Samples[i])
+		case assay.Wrong:
+			q.wrong = append(q.wrong, &r.Samples[i])
+		case assay.Unlabelled:
+		}
+	}
+	return q
+}
+
+func (q question) mixed() bool { return len(q.right) > 0 && len(q.wrong) > 0 }
+
+// verdict is the sample's label or, failing that, what its step labels say.
+func verdict(s *assay.Sample) assay.Label {
+	switch {
+	case s.Label != assay.Unlabelled:
+		return s.Label
+	case slices.Contains(s.StepLabels, assay.Wrong):
+		return assay.Wrong
+	case slices.Contains(s.StepLabels, assay.Right):
+		return assay.Right
+	}
+	return assay.Unlabelled
+}
+
+// draw takes two right and two wrong solutions, whose difference is what there is to learn.
+// A question with one class only gives one solution.
+func (q question) draw(rng *rand.Rand, s Settings) fit.Draw {
+	each := 1
+	if q.mixed() {
+		each = 2
+	}
+	samples := slices.Concat(fit.Choose(rng, q.right, each), fit.Choose(rng, q.wrong, each))
+	return fit.Draw{Size: len(samples), Encode: func(m *model.Model) fit.Lesson { return q.lesson(m, samples, s) }}
+}
+
+func (q question) lesson(m *model.Model, samples []*assay.Sample, s Settings) fit.Lesson {
+	var l fit.Lesson
+	encoder := m.Encoder(q.Problem)
+	language := m.Layout == model.Causal && !s.NoLanguageLoss
+	for _, sample := range samples {
+		e := encoder.Encode(sample.Solution)
+		l.Examples = append(l.Examples, examples(sample, e.Readings, m.Layout == model.Causal)...)
+		if e.Truncated {
+			l.Truncated++
+		} else if language && l.Language == nil && verdict(sample) == assay.Right {
+			l.Language = e.Readings
+		}
+	}
+	// CoRe predicts the gold solution; a right sample stands in where there is none.
+	if language && q.Reference.String() != "" {
+		if e := encoder.Encode(q.Reference); !e.Truncated {
+			l.Language = e.Readings
+		}
+	}
+	return l
+}
+
+// examples labels a solution's readings. The last one gets half of the weight, since picking depends on it most.
+// A causal model's other tokens count as much as its other steps' ends, so that it can also rate a step that is cut short.
+func examples(s *assay.Sample, readings []model.Reading, causal bool) []fit.Example {
+	var ends, tokens []fit.Example
+	for i, label := range readingLabels(s, len(readings)) {
+		if label == assay.Unlabelled {
+			continue
+		}
+		example := fit.Example{Reading: readings[i]}
+		if label == assay.Right {
+			example.Label = 1
+		}
+		ends = append(ends, example)
+		if causal {
+			for _, example.Reading = range readings[i].EarlierTokens() {
+				tokens = append(tokens, example)
+			}
+		}
+	}
+	last, ends := ends[len(ends)-1], ends[:len(ends)-1]
+	last.Last, last.Weight = true, 1
+	rest := slices.DeleteFunc([][]fit.Example{ends, tokens}, func(part []fit.Example) bool { return len(part) == 0 })
+	for _, part := range rest {
+		last.Weight = 0.5
+		for i := range part {
+			part[i].Weight = 0.5 / float32(len(rest)*len(part))
+		}
+	}
+	return slices.Concat(ends, tokens, []fit.Example{last})
+}
+
+// readingLabels says whether the solution is right up to each of n readings. At least one of them is labelled.
+func readingLabels(s *assay.Sample, n int) []assay.Label {
+	if len(s.StepLabels) != n || slices.Max(s.StepLabels) == assay.Unlabelled {
+		return slices.Repeat([]assay.Label{verdict(s)}, n)
+	}
+	labels := slices.Clone(s.StepLabels)
+	for i := 1; i < n; i++ {
+		if labels[i] == assay.Unlabelled && labels[i-1] == assay.Wrong && s.Label != assay.Right {
+			labels[i] = assay.Wrong
+		}
+	}
+	if last := &labels[n-1]; *last == assay.Unlabelled || s.Label == assay.Wrong {
+		*last = s.Label
+	}
+	return labels
+}

@@ -47,10 +47,15 @@ func choice(sentence string) value {
 	return value{}
 }
 
-// isAside reports whether a sentence checks or annotates a result that came before it.
+// isAside reports whether a sentence is a check, a note, a courtesy or a question, rather than a result.
 func isAside(sentence string) bool {
-	word, _ := cutWord(strings.TrimLeft(sentence, "*_( "))
-	return word == "check" || word == "note" || word == "verification" || strings.HasSuffix(sentence, "?")
+	sentence = strings.TrimLeft(sentence, "*_( ")
+	for _, opener := range []string{"check:", "note:", "note that", "verification", "to verify", "let me know", "i hope", "hope ", "feel free"} {
+		if hasPrefixFold(sentence, opener) {
+			return true
+		}
+	}
+	return strings.HasSuffix(sentence, "?")
 }
 
 // resultIn returns the number that a sentence is about: the last in bold, or else the last that follows an equals sign,
@@ -68,8 +73,8 @@ func resultIn(sentence string) value {
 		}
 		v, rest := cutQuantity(s[i:])
 		if v.empty() { // too large to work out
-			n := strings.IndexByte(s[i:]+" ", ' ')
-			v, rest = value{text: trim(s[i : i+n])}, s[i+n:]
+			word, _, _ := strings.Cut(s[i:], " ")
+			v, rest = value{text: trim(word)}, s[i+len(word):]
 		}
 		if r := rank(s[:i]); r >= bestRank {
 			best, bestRank = v, r

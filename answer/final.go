@@ -48,30 +48,36 @@ func reply(text string) string {
 func firstSolution(text string) string {
 	text = strings.TrimSpace(text)
 	asksItself := startsProblem(text) // then later questions may be parts of the one solution
-	part, end, afterBlank := 0, 0, false
-	for line := range strings.Lines(text) {
-		if end > 0 && startsProblem(line) {
-			if _, closes := marked(text[part:end]); closes {
-				return text[:end]
-			}
-			if afterBlank && !asksItself && !conclusion(text[:end]).empty() {
-				return text[:end]
-			}
-			part, asksItself = end, true
+	part := 0
+	for i := 1; i < len(text); i++ {
+		startsLine := text[i-1] == '\n'
+		if !startsLine && text[i-1] != '.' || !startsProblem(text[i:]) {
+			continue
 		}
-		end += len(line)
-		afterBlank = strings.TrimSpace(line) == ""
+		v, closes := marked(text[part:i])
+		if closes {
+			return text[:i]
+		}
+		if startsLine && !asksItself {
+			afterBlank := strings.HasSuffix(strings.TrimRight(text[:i-1], " \r"), "\n")
+			if !v.empty() || afterBlank && !conclusion(text[:i]).empty() {
+				return text[:i]
+			}
+		}
+		part, asksItself = i, true
 	}
 	return text
 }
 
-// startsProblem reports whether a line starts with a label such as "Question:", "Q2:" or "**Problem 3.**".
-func startsProblem(line string) bool {
-	line = strings.TrimLeft(line, " \t#*[")
-	word := firstWord(line)
+// startsProblem reports whether text starts with a label such as "Question:", "Q2:" or "**Problem 3.**".
+func startsProblem(text string) bool {
+	text = strings.TrimLeft(text, " \t#*[")
+	word := firstWord(text)
 	switch word {
-	case "Q", "Question", "QUESTION", "QUES", "Problem", "PROBLEM", "Exercise", "Example", "User", "USER", "Human", "Instruction":
-		rest := strings.TrimLeft(line[len(word):], " 0123456789*\r")
+	case "Q":
+		return strings.HasPrefix(strings.TrimLeft(text[1:], " 0123456789*"), ":") || isDigit(at(text, 1))
+	case "Question", "QUESTION", "QUES", "Problem", "PROBLEM", "Exercise", "Example", "User", "USER", "Human", "Instruction":
+		rest := strings.TrimLeft(text[len(word):], " 0123456789*\r")
 		return rest != "" && strings.IndexByte(":.]\n", rest[0]) >= 0
 	}
 	return false

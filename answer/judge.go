@@ -54,12 +54,20 @@ func Equal(a, b string) bool {
 	switch {
 	case x.number == nil && y.number == nil:
 		return sameText(x.text, y.text)
-	case x.number == nil || y.number == nil:
-		return false
+	case x.number == nil:
+		return isHour(x.text, y)
+	case y.number == nil:
+		return isHour(y.text, x)
 	case x.inexact() || y.inexact():
 		return near(x.number, y.number)
 	}
 	return x.number.Cmp(y.number) == 0
+}
+
+// isHour reports whether text is a time such as "5:00 pm" and v is its hour, which is how data sets of numbers store it.
+func isHour(text string, v value) bool {
+	hour, half, found := strings.Cut(text, ":00 ")
+	return found && (half == "am" || half == "pm") && hour == v.String()
 }
 
 // near reports whether x and y differ by at most a millionth of the larger.

@@ -68,7 +68,7 @@ func markerAt(text string, i int) (marker, bool) {
 		return marker{phrase, i, i + 5}, strings.HasPrefix(s, "[ANS]")
 	case 'a', 'A':
 		if strings.HasPrefix(s, "A:") && (i == 0 || text[i-1] == '\n') {
-			next, _ := cutLine(strings.TrimPrefix(s[strings.IndexByte(s, '\n')+1:], s))
+			_, next, _ := strings.Cut(s, "\n")
 			return marker{label, i, i + 2}, !strings.HasPrefix(next, "B:") // not a list of options
 		}
 		if word := firstWord(s[:min(len(s), 7)]); !isLetter(at(text, i-1)) &&
@@ -128,107 +128,13 @@ func verbLength(s string) int {
 	return 0
 }
 
-// supposes reports whether the words before "answer" make it a supposition: "if the answer is 4".
+// supposes reports whether the words before "answer" make it a supposition or a comment: "if the answer", "this answer".
 func supposes(before string) bool {
 	words := strings.Fields(before)
 	for _, word := range words[max(0, len(words)-2):] {
-		if word == "if" || word == "whether" || word == "suppose" || word == "assume" {
+		if word == "if" || word == "whether" || word == "suppose" || word == "assume" || word == "this" {
 			return true
 		}
 	}
 	return false
-}
-
-// read returns the answer that m announces, and whether it follows directly and so leaves no doubt.
-func (m marker) read(text string) (v value, direct bool) {
-	rest := text[m.end:]
-	switch m.kind {
-	case box:
-		v = readBox(rest)
-		return v, !v.empty()
-	case tag:
-		inside, _, _ := strings.Cut(rest, "</")
-		if v, _ = readSentence(strings.TrimSpace(inside)); v.empty() {
-			v = parse(inside)
-		}
-		return v, !v.empty()
-	case field:
-		return readSentence(fieldValue(rest))
-	case hashes:
-		return readHashes(rest)
-	}
-	line, after := cutLine(rest)
-	sentence, more := cutSentence(line)
-	v, direct = readSentence(sentence)
-	if m.kind == label && strings.ContainsAny(more+after, "0123456789") {
-		// The label may only start the work, unless an answer alone follows it.
-		if bare := parse(sentence); !direct || bare.number == nil && len(bare.text) > len(v.text) || strings.Contains(sentence, "=") {
-			if m.start < len("**Answer") || strings.Contains(more+after, "=") {
-				return value{}, false
-			}
-		}
-	}
-	return v, direct
-}
-
-func readBox(s string) value {
-	if at(strings.TrimLeft(s, " "), 0) != '{' {
-		v, _ := cutQuantity(plain(s[:min(len(s), strings.IndexByte(s+"\n", '\n'))]))
-		return v
-	}
-	inside, _, closed := cutArgument(s)
-	if !closed {
-		return value{}
-	}
-	v := parse(inside)
-	if v.number == nil && strings.Contains(inside, `\text`) { // words, which may hold a number
-		if found, _ := readSentence(inside); !found.empty() {
-			return found
-		}
-	}
-	if v.text == "answer" || v.text == "?" { // the instruction, repeated
-		return value{}
-	}
-	return v
-}
-
-// readHashes tells GSM8K's "#### 18" from a heading: it is a number alone on its line, or it is the last line.
-func readHashes(s string) (v value, direct bool) {
-	line, after := cutLine(s)
-	if v = parse(line); v.number != nil && !strings.Contains(line, ". ") {
-		return v, true
-	}
-	if strings.TrimSpace(after) != "" || strings.HasSuffix(strings.TrimRight(line, "* "), ":") || hasPrefixFold(line, "step") {
-		return value{}, false
-	}
-	return readSentence(line)
-}
-
-// fieldValue returns the JSON or Python value that starts s.
-func fieldValue(s string) string {
-	s = strings.TrimSpace(s)
-	if quote := at(s, 0); quote == '"' || quote == '\'' {
-		inside, _, _ := strings.Cut(s[1:], s[:1])
-		return strings.ReplaceAll(inside, `\\`, `\`)
-	}
-	if at(s, 0) == '[' {
-		return s[:strings.IndexByte(s, ']')+1]
-	}
-	return s[:strings.IndexAny(s+"}", ",}\n")]
-}
-
-// cutLine removes the first line that holds more than markup, or all of a formula that starts there.
-func cutLine(s string) (line, rest string) {
-	s = strings.TrimLeft(s, " \t\r\n:")
-	for opened := false; s != ""; s = rest {
-		line, rest, _ = strings.Cut(s, "\n")
-		if strings.Trim(line, " \t\r:*_$\\[(`>") != "" {
-			if end := strings.Index(s, `\]`); opened && end >= 0 {
-				return s[:end], s[end+2:]
-			}
-			return strings.TrimSpace(strings.TrimPrefix(line, "- ")), rest
-		}
-		opened = opened || strings.Contains(line, `\[`)
-	}
-	return "", ""
 }

@@ -93,8 +93,8 @@ func cutLiteral(s string) (v value, rest string) {
 		digits = strings.ReplaceAll(digits, string(separator), "")
 	}
 	// A comma is a decimal point only where it can be nothing else.
-	point := at(s, n) == '.' || at(s, n) == ',' && (separator == '.' || separator == ' ' || digits == "0" && strings.Count(s, ",") == 1)
-	if point && isDigit(at(s, n+1)) {
+	decimalComma := at(s, n) == ',' && (separator == '.' || separator == ' ' || digits == "0" && at(s, 2+countDigits(s[2:])) != ',')
+	if (decimalComma || at(s, n) == '.') && isDigit(at(s, n+1)) {
 		fraction := s[n+1 : n+1+countDigits(s[n+1:])]
 		digits, n, v.decimal = digits+"."+fraction, n+1+len(fraction), true
 	}

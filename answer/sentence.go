@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -83,7 +84,9 @@ func cutReason(s string) string {
 func isList(s string) bool {
 	for range mostOperands {
 		item := strings.TrimLeft(s, ", ")
-		item = strings.TrimPrefix(strings.TrimPrefix(item, "and "), "or ")
+		for _, link := range []string{"and ", "or ", "to "} {
+			item = strings.TrimPrefix(item, link)
+		}
 		v, rest := cutExpression(item)
 		if v.empty() || item == s {
 			return false
@@ -144,6 +147,12 @@ func isRemark(s string) bool {
 		return true
 	case "right":
 		return rest == ""
+	case "i", "there", "it", "we": // "I don't know"
+		return at(rest, 0) == ' ' && !strings.ContainsAny(rest, "0123456789=")
+	case "the": // "the total number of pens"
+		next, _ := cutWord(rest)
+		describes := slices.Contains([]string{"total", "sum", "number", "amount", "result", "value", "difference", "product", "same"}, next)
+		return describes && !strings.ContainsAny(rest, "0123456789")
 	}
 	return false
 }

@@ -69,6 +69,9 @@ func trim(s string) string {
 		if n := len(t); n > 1 && t[n-1] == '!' && !isDigit(t[n-2]) && t[n-2] != ')' {
 			t = t[:n-1]
 		}
+		if n := len(t); n > 2 && (t[0] == '[' && t[n-1] == ']' || t[0] == '<' && t[n-1] == '>') && isPlainInteger(t[1:n-1]) {
+			t = t[1 : n-1]
+		}
 		if t == s {
 			return s
 		}
@@ -179,7 +182,7 @@ func continuesFormula(s string) bool {
 	s = strings.TrimLeft(s, " ")
 	word := firstWord(s)
 	switch {
-	case s == "":
+	case s == "" || hasPrefixFold(s, "a.m") || hasPrefixFold(s, "p.m"):
 		return false
 	case len(word) == 1:
 		after := at(strings.TrimLeft(s[1:], " "), 0)
@@ -195,7 +198,7 @@ func continuesFormula(s string) bool {
 		inside, _, _ := strings.Cut(s, ")")
 		return !strings.Contains(inside, " ") && hasUnknown(inside)
 	}
-	return strings.IndexByte(`+*^\<>=`, s[0]) >= 0
+	return strings.IndexByte(`+*^\<>=`, s[0]) >= 0 || strings.HasPrefix(s, `.\`) // 0.\overline{3}
 }
 
 // isPlainInteger reports whether s is a whole number in its normal form.

@@ -58,6 +58,12 @@ func cutNumberWords(s string) (v value, rest string) {
 }
 
 func cutUnsignedWords(s string) (v value, rest string) {
+	switch strings.ToLower(s[:min(len(s), len("a dozen "))]) {
+	case "half", "a half":
+		return value{number: big.NewRat(1, 2)}, ""
+	case "a dozen", "a dozen ":
+		return value{number: big.NewRat(12, 1)}, s[len("a dozen"):]
+	}
 	whole, rest, found := cutWholeWords(s)
 	if !found {
 		return value{}, s

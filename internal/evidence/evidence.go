@@ -1,12 +1,22 @@
 // Package evidence turns what package arith finds into a network's input: tags on tokens, and features at the head.
+//
+// A solution is read into a ledger of quantities, each linked to those it was worked out from. Features count
+// quantities, not words or steps, so that layout and verbosity leave them alone. They describe the step, the prefix
+// up to it, the question and, at a finished solution's last step only, the whole solution.
 package evidence
+
+import (
+	"strings"
+
+	"github.com/assay/assay/arith"
+)
 
 // The shape of the evidence. Trained models depend on the meaning of every tag and feature, so a change needs a new Version.
 const (
 	Version        = 1
-	Channels       = 4
+	Channels       = 6
 	TagsPerChannel = 16
-	Features       = 64
+	Features       = int(featureCount)
 )
 
 // A Mark tags the bytes of a text from Start up to End. Tag 0 says nothing.
@@ -25,21 +35,30 @@ const (
 	MidStep                 // the text stops anywhere
 )
 
-// A Question is what is known before any solution is read. It is safe for concurrent use.
-type Question struct {
-	// Marks are in order and do not overlap.
-	Marks []Mark
-}
-
-// A Step is the evidence about one step. It uses nothing after that step.
+// A Step is the evidence about one step. It uses nothing after that step. It is a plain value, safe to share.
 type Step struct {
-	Marks    []Mark
+	Marks    []Mark // in order, never overlapping
 	Features [Features]float32
 	Faults   []string
 }
 
-// Read examines a question.
-func Read(question string) *Question { return &Question{} }
+// Examine returns the evidence about each of the steps.
+func (q *Question) Examine(steps []string, ending Ending) []Step {
+	found := make([]Step, len(steps))
+	l := newLedger(q)
+	for i, text := range steps {
+		last, before := i == len(steps)-1, l.events
+		read := l.trace.Add(text, last && ending == MidStep)
+		l.enter(text, read)
 
-// Examine returns the evidence about each of the steps, of which there is at least one.
-func (q *Question) Examine(steps []string, ending Ending) []Step { return make([]Step, len(steps)) }
+		found[i].Marks, found[i].Faults = l.marks(), arith.Faults(read.Calculations)
+		v := (*vector)(&found[i].Features)
+		q.describe(v)
+		l.describeStep(v, &before, text)
+		l.describePrefix(v)
+		if last && ending == Finished {
+			l.describeWhole(v, strings.Join(steps, "\n"))
+		}
+	}
+	return found
+}

@@ -76,5 +76,6 @@ func touchesWord(before, after string) bool {
 
 // isWordCharacter is \w as Unicode defines it.
 func isWordCharacter(r rune) bool {
-	return unicode.In(r, unicode.L, unicode.Nd, unicode.M, unicode.Pc, unicode.Nl, unicode.Other_Alphabetic, unicode.Join_Control)
+	return unicode.In(r, unicode.L, unicode.Nd, unicode.M, unicode.Pc, unicode.Nl,
+		unicode.Other_Alphabetic, unicode.Join_Control)
 }

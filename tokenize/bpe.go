@@ -75,7 +75,8 @@ func parseMerges(data json.RawMessage, v *vocabulary) (bpe.Merges, error) {
 		right, hasRight := v.entries[pair[1]]
 		merged, hasMerged := v.entries[pair[0]+pair[1]]
 		if !hasLeft || !hasRight || !hasMerged {
-			return nil, fmt.Errorf("number %d joins %q and %q, but the vocabulary lacks a part or the whole", rank+1, pair[0], pair[1])
+			return nil, fmt.Errorf("number %d joins %q and %q, but the vocabulary lacks one of the three",
+				rank+1, pair[0], pair[1])
 		}
 		merges[bpe.Pair{C1: left, C2: right}] = bpe.PairVal{Rank: rank, NewId: merged}
 	}
@@ -93,7 +94,7 @@ type symbol struct{ id, start, end, previous, next int }
 // A candidate is a merge of the symbol at left with the next. Of equal ranks, the leftmost goes first.
 type candidate struct{ rank, left int }
 
-func (a candidate) before(b candidate) bool {
+func (a candidate) Less(b candidate) bool {
 	return a.rank < b.rank || a.rank == b.rank && a.left < b.left
 }
 

@@ -102,7 +102,7 @@ type ranked struct {
 	count int
 }
 
-func (a ranked) before(b ranked) bool {
+func (a ranked) Less(b ranked) bool {
 	if a.count != b.count {
 		return a.count > b.count
 	}

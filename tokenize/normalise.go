@@ -9,7 +9,11 @@ import (
 
 	"github.com/sugarme/tokenizer/normalizer"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
+
+// Hugging Face's tables of characters are old: to them, a later mark or stop is a character like any other.
+var unicode8, unicode9 = rangetable.Assigned("8.0.0"), rangetable.Assigned("9.0.0")
 
 // A normaliser rewrites text before it is cut into words.
 type normaliser func(passage) passage
@@ -52,7 +56,7 @@ var plainNormalisers = map[string]normaliser{
 	"NFKC":         unicodeForm(norm.NFKC),
 	"NFKD":         unicodeForm(norm.NFKD),
 	"Lowercase":    lowercase,
-	"StripAccents": without(unicode.M),
+	"StripAccents": without(unicode.M, unicode9),
 }
 
 func parseNormalisers(data json.RawMessage, depth int) (normaliser, error) {
@@ -97,7 +101,7 @@ func parseBertNormaliser(data json.RawMessage) (normaliser, error) {
 		stages = append(stages, spaceChinese)
 	}
 	if s.StripAccents == nil && s.Lowercase || s.StripAccents != nil && *s.StripAccents {
-		stages = append(stages, unicodeForm(norm.NFD), without(unicode.Mn))
+		stages = append(stages, unicodeForm(norm.NFD), without(unicode.Mn, unicode8))
 	}
 	if s.Lowercase {
 		stages = append(stages, lowercase)
@@ -113,16 +117,18 @@ func clean(p passage) passage {
 			return "", false
 		case normalizer.IsBertWhitespace(r):
 			return " ", true
-		case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co):
+		case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) && unicode.Is(unicode8, r):
 			return "", true
 		}
 		return " ", unicode.IsSpace(r)
 	})
 }
 
-// chinese is Hugging Face's table, gap at U+2B820 included. sugarme's is out of order, so it misses two blocks.
+// chinese is Hugging Face's table, gap at U+2B820 included. sugarme's differs, and is out of order.
 var chinese = &unicode.RangeTable{
-	R16: []unicode.Range16{{Lo: 0x3400, Hi: 0x4dbf, Stride: 1}, {Lo: 0x4e00, Hi: 0x9fff, Stride: 1}, {Lo: 0xf900, Hi: 0xfaff, Stride: 1}},
+	R16: []unicode.Range16{
+		{Lo: 0x3400, Hi: 0x4dbf, Stride: 1}, {Lo: 0x4e00, Hi: 0x9fff, Stride: 1}, {Lo: 0xf900, Hi: 0xfaff, Stride: 1},
+	},
 	R32: []unicode.Range32{
 		{Lo: 0x20000, Hi: 0x2a6df, Stride: 1}, {Lo: 0x2a700, Hi: 0x2b81f, Stride: 1},
 		{Lo: 0x2b920, Hi: 0x2ceaf, Stride: 1}, {Lo: 0x2f800, Hi: 0x2fa1f, Stride: 1},
@@ -150,9 +156,11 @@ func lowercase(p passage) passage {
 	})
 }
 
-func without(marks *unicode.RangeTable) normaliser {
+func without(marks, known *unicode.RangeTable) normaliser {
 	return func(p passage) passage {
-		return p.mapRunes(func(r rune) (string, bool) { return "", r >= utf8.RuneSelf && unicode.Is(marks, r) })
+		return p.mapRunes(func(r rune) (string, bool) {
+			return "", r >= utf8.RuneSelf && unicode.Is(marks, r) && unicode.Is(known, r)
+		})
 	}
 }
 

@@ -131,7 +131,7 @@ func bertWord(text string) (int, bool) {
 }
 
 func inBertWord(r rune) bool {
-	return 'a' <= r && r <= 'z' || !unicode.IsSpace(r) && !normalizer.IsBertPunctuation(r)
+	return 'a' <= r && r <= 'z' || !unicode.IsSpace(r) && (!normalizer.IsBertPunctuation(r) || !unicode.Is(unicode8, r))
 }
 
 func parseDigits(data json.RawMessage) (splitter, error) {

@@ -42,8 +42,9 @@ func TestEncodeLiteral(t *testing.T) {
 		isSpecial := func(token Token) bool {
 			return tokenizer.vocabulary.special[token.ID] && !strings.EqualFold(tokenizer.Decode([]int32{token.ID})[1:4], "unk")
 		}
-		if !slices.ContainsFunc(tokenizer.Encode(text), isSpecial) || slices.ContainsFunc(tokenizer.EncodeLiteral(text), isSpecial) {
-			t.Errorf("%s: Encode gave %v and EncodeLiteral %v", name, tokenizer.Encode(text), tokenizer.EncodeLiteral(text))
+		usual, literal := tokenizer.Encode(text), tokenizer.EncodeLiteral(text)
+		if !slices.ContainsFunc(usual, isSpecial) || slices.ContainsFunc(literal, isSpecial) {
+			t.Errorf("%s: Encode gave %v and EncodeLiteral %v", name, usual, literal)
 		}
 		if plain := "The tag<br> paid 12."; !slices.Equal(tokenizer.Encode(plain), tokenizer.EncodeLiteral(plain)) {
 			t.Errorf("%s: the two differ on text with no special token", name)
@@ -56,7 +57,8 @@ func TestInvalidUTF8(t *testing.T) {
 	for name, tokenizer := range tinyTokenizers(t) {
 		tokens := tokenizer.Encode(text)
 		checkOffsets(t, text, tokens)
-		if want := ids(tokenizer.Encode(string([]rune(text)))); !slices.Equal(ids(tokens), want) || tokens[len(tokens)-1].End != len(text) {
+		want := ids(tokenizer.Encode(string([]rune(text))))
+		if !slices.Equal(ids(tokens), want) || tokens[len(tokens)-1].End != len(text) {
 			t.Errorf("%s: got %v, want ids %v up to byte %d", name, tokens, want, len(text))
 		}
 	}

@@ -121,7 +121,7 @@ func (t *transfer) accept(reply *http.Response) error {
 		strings.HasPrefix(reply.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", t.have)):
 		return nil
 	case status == http.StatusPartialContent, status == http.StatusRequestedRangeNotSatisfiable:
-		return cmp.Or[error](t.restart(), &passingError{cause: errors.New("the server did not send the range that was asked for")})
+		return cmp.Or[error](t.restart(), &passingError{cause: errors.New("the server would not resume")})
 	case status == http.StatusNotFound: // no missingFile: the file was just described, so it must not pass as optional
 		return fmt.Errorf("%s lists it but answered %s", t.endpoint.Host, reply.Status)
 	}

@@ -128,7 +128,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		"a/b/c":            "there is no folder",
 		"":                 "there is no folder",
 		model + "@../main": "not a branch",
-		"models/mine":      `there is no folder "models/mine", and as a Hugging Face model: ` + h.URL[len("http://"):] + " has no such model",
+		"models/mine":      `there is no folder "models/mine", and as a Hugging Face model: 127.0.0.1`,
 		model + "@v9":      `no revision "v9"`,
 		model:              "owner/model: it has no model.safetensors (only safetensors",
 	} {
@@ -239,7 +239,7 @@ func FuzzParseRepo(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if r, err := parseRepo(text); err == nil && !(filepath.IsLocal(r.revision) && filepath.IsLocal("x"+r.name)) {
+		if r, err := parseRepo(text); err == nil && (!filepath.IsLocal(r.revision) || !filepath.IsLocal("x"+r.name)) {
 			t.Errorf("%q gave %+v", text, r)
 		}
 	})

@@ -38,19 +38,24 @@ func choice(sentence string) value {
 	if letter, rest := cutOption(s); letter != "" && (rest == "" || !strings.Contains(rest, "=")) {
 		return value{text: letter}
 	}
-	if n := len(s); at(s, n-4) == ' ' && s[n-3] == '(' && 'A' <= s[n-2] && s[n-2] <= 'Z' && s[n-1] == ')' && !strings.ContainsAny(s, "0123456789") {
-		return value{text: s[n-2 : n-1]}
+	last := s[strings.LastIndexByte(s, ' ')+1:]
+	if letter, _ := cutOption(last); last == "("+letter+")" && !hasDigit(s) {
+		return value{text: letter}
 	}
-	if word, rest := cutWord(s); isVerdict(word) && (rest == "" || rest[0] == ',' && !strings.ContainsAny(rest, "0123456789")) {
+	if word, rest := cutWord(s); isVerdict(word) && (rest == "" || rest[0] == ',' && !hasDigit(rest)) {
 		return value{text: word}
 	}
 	return value{}
 }
 
+var asideOpeners = []string{
+	"check:", "note:", "note that", "verification", "to verify", "let me know", "i hope", "hope ", "feel free",
+}
+
 // isAside reports whether a sentence is a check, a note, a courtesy or a question, rather than a result.
 func isAside(sentence string) bool {
 	sentence = strings.TrimLeft(sentence, "*_( ")
-	for _, opener := range []string{"check:", "note:", "note that", "verification", "to verify", "let me know", "i hope", "hope ", "feel free"} {
+	for _, opener := range asideOpeners {
 		if hasPrefixFold(sentence, opener) {
 			return true
 		}
@@ -135,7 +140,8 @@ func rank(before string) int {
 			start--
 		}
 		switch strings.ToLower(before[start:]) {
-		case "after", "in", "for", "over", "per", "on", "within", "during", "across", "every", "from", "among", "than", "not", "with":
+		case "after", "in", "for", "over", "per", "on", "within", "during", "across", "every",
+			"from", "among", "than", "not", "with":
 			return circumstance
 		case "the", "all", "those", "these", "his", "her", "their", "first", "next", "last":
 			before = strings.TrimRight(before[:start], " ")

@@ -2,7 +2,7 @@ package answer
 
 import "strings"
 
-// Final returns the final answer of a solution, in the form that [Normalize] gives, and whether there is one.
+// Final returns the final answer of a solution, in its plain form, and whether there is one.
 //
 // It leaves out a reasoning model's thoughts, and whatever a base model wrote after it had finished. In the rest it takes the
 // last answer that is marked as one, or failing that the result in the last sentence that has a number.

@@ -47,7 +47,7 @@ func (w *plainWriter) text(s string, depth int) {
 		case c == '^' && (strings.HasPrefix(s, `^\circ`) || strings.HasPrefix(s, `^{\circ}`)):
 			s = s[1:]
 		case c == '*' && at(s, 1) == '*':
-			if isDigit(w.last()) && isDigit(at(s, 2)) || w.last() == ' ' && at(s, 2) == ' ' && len(w.out) > 1 && isDigit(w.out[len(w.out)-2]) {
+			if w.isPower(s[2:]) {
 				w.write("^")
 			}
 			s = s[2:]
@@ -61,6 +61,14 @@ func (w *plainWriter) text(s string, depth int) {
 			s = w.sign(s)
 		}
 	}
+}
+
+// isPower tells Python's "2**3" and "2 ** 3" from bold type, given what follows the stars.
+func (w *plainWriter) isPower(after string) bool {
+	if n := len(w.out); n > 1 && w.out[n-1] == ' ' {
+		return isDigit(w.out[n-2]) && at(after, 0) == ' '
+	}
+	return isDigit(w.last()) && isDigit(at(after, 0))
 }
 
 // cutArgument removes a command's argument: a group in braces, which if unclosed runs to the end, or else one byte.
@@ -92,7 +100,8 @@ func (w *plainWriter) group(s string, depth int) (rest string) {
 	var inner plainWriter
 	inner.text(argument, depth+1)
 	operand := strings.TrimSpace(string(inner.out))
-	if strings.ContainsAny(strings.TrimPrefix(operand, "-"), "+-*/^ ") || w.last() == '/' && len(operand) > 1 && hasUnknown(operand) {
+	dividesByProduct := w.last() == '/' && len(operand) > 1 && hasUnknown(operand)
+	if dividesByProduct || strings.ContainsAny(strings.TrimPrefix(operand, "-"), "+-*/^ ") {
 		operand = "(" + operand + ")"
 	}
 	w.write(operand)
@@ -107,7 +116,8 @@ func (w *plainWriter) command(s string, depth int) (rest string) {
 	}
 	rest = s[len(name):]
 	switch name {
-	case "text", "textbf", "textit", "textrm", "mathrm", "mathbf", "mathit", "mbox", "bm", "boldsymbol", "boxed", "fbox", "underline":
+	case "text", "textbf", "textit", "textrm", "mathrm", "mathbf", "mathit", "mbox", "bm", "boldsymbol",
+		"boxed", "fbox", "underline":
 		if at(rest, 0) == '{' {
 			var argument string
 			argument, rest, _ = cutArgument(rest)

@@ -93,7 +93,8 @@ func cutLiteral(s string) (v value, rest string) {
 		digits = strings.ReplaceAll(digits, string(separator), "")
 	}
 	// A comma is a decimal point only where it can be nothing else.
-	decimalComma := at(s, n) == ',' && (separator == '.' || separator == ' ' || digits == "0" && at(s, 2+countDigits(s[2:])) != ',')
+	decimalComma := at(s, n) == ',' &&
+		(separator == '.' || separator == ' ' || digits == "0" && at(s, 2+countDigits(s[2:])) != ',')
 	if (decimalComma || at(s, n) == '.') && isDigit(at(s, n+1)) {
 		fraction := s[n+1 : n+1+countDigits(s[n+1:])]
 		digits, n, v.decimal = digits+"."+fraction, n+1+len(fraction), true
@@ -132,7 +133,8 @@ func wholeLength(s string) (n int, separator byte) {
 		}
 	}
 	decimalComma := at(s, n) == ',' && isDigit(at(s, n+1))
-	if groups == 0 || separator == '.' && groups == 1 && !decimalComma || separator == ' ' && at(s, n) == '/' && isDigit(at(s, n+1)) {
+	mixedNumber := separator == ' ' && at(s, n) == '/' && isDigit(at(s, n+1))
+	if groups == 0 || mixedNumber || separator == '.' && groups == 1 && !decimalComma {
 		return lead, 0
 	}
 	return n, separator

@@ -36,7 +36,7 @@ func standsAlone(sentence string, v value) bool {
 
 // worksOn reports whether the text after a label's first sentence goes on solving, so that the label only began the work.
 func worksOn(rest string, labelIsFirst bool) bool {
-	return strings.ContainsAny(rest, "0123456789") && (labelIsFirst || strings.Contains(rest, "="))
+	return hasDigit(rest) && (labelIsFirst || strings.Contains(rest, "="))
 }
 
 func readBox(s string) value {

@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -71,10 +70,11 @@ func leadingQuantity(s string) value {
 
 // cutReason removes a trailing explanation.
 func cutReason(s string) string {
-	for _, opener := range []string{" because ", " since ", ", as ", ", which ", ", not ", ", so ", ", i.e", "; ", " (since ", " (because "} {
+	for _, opener := range []string{" because ", " since ", ", as ", ", which ", ", not ", ", so ", ", i.e", "; "} {
 		s, _, _ = strings.Cut(s, opener)
 	}
-	if i := strings.Index(s, " ("); i > 0 && strings.HasSuffix(s, ")") && (isDigit(s[i-1]) || isLetter(s[i-1]) && isLetter(at(s, i-2))) {
+	i := strings.Index(s, " (")
+	if afterWord := isLetter(at(s, i-1)) && isLetter(at(s, i-2)); strings.HasSuffix(s, ")") && (afterWord || isDigit(at(s, i-1))) {
 		return s[:i]
 	}
 	return s
@@ -130,7 +130,8 @@ func isDateInWords(s string) bool {
 	}
 	for word := range strings.FieldsSeq(s) {
 		switch firstWord(word) {
-		case "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December":
+		case "January", "February", "March", "April", "May", "June",
+			"July", "August", "September", "October", "November", "December":
 			return !strings.Contains(s, " has ") && !strings.Contains(s, " in ") && !strings.Contains(s, " is ")
 		}
 	}
@@ -141,7 +142,8 @@ func isDateInWords(s string) bool {
 func isRemark(s string) bool {
 	word, rest := cutWord(s)
 	switch word {
-	case "not", "correct", "incorrect", "wrong", "reasonable", "consistent", "verified", "confirmed", "unknown", "unclear", "null",
+	case "not", "correct", "incorrect", "wrong", "reasonable", "consistent", "verified", "confirmed",
+		"unknown", "unclear", "null",
 		"as", "based", "rounded", "given", "found", "obtained", "calculated", "computed", "expressed", "shown", "below", "above",
 		"in", "supposed", "expected", "going":
 		return true
@@ -150,9 +152,10 @@ func isRemark(s string) bool {
 	case "i", "there", "it", "we": // "I don't know"
 		return at(rest, 0) == ' ' && !strings.ContainsAny(rest, "0123456789=")
 	case "the": // "the total number of pens"
-		next, _ := cutWord(rest)
-		describes := slices.Contains([]string{"total", "sum", "number", "amount", "result", "value", "difference", "product", "same"}, next)
-		return describes && !strings.ContainsAny(rest, "0123456789")
+		switch next, _ := cutWord(rest); next {
+		case "total", "sum", "number", "amount", "result", "value", "difference", "product", "same":
+			return !hasDigit(rest)
+		}
 	}
 	return false
 }

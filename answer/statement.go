@@ -24,10 +24,11 @@ func IsStatement(step string) bool {
 
 // onlyAnnounces reports whether the words before a marker say nothing of their own.
 func onlyAnnounces(before string) bool {
-	words := strings.FieldsFunc(strings.ToLower(before), func(r rune) bool { return strings.ContainsRune(" \t\r\n,:#*_$\\[({<\"'", r) })
-	for _, word := range words {
+	isMarkup := func(r rune) bool { return strings.ContainsRune(" \t\r\n,:#*_$\\[({<\"'", r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(before), isMarkup) {
 		switch word {
-		case "the", "my", "our", "final", "correct", "so", "thus", "therefore", "hence", "then", "and", "finally", "text", "textbf":
+		case "the", "my", "our", "final", "correct", "so", "thus", "therefore", "hence", "then", "and", "finally",
+			"text", "textbf":
 		default:
 			return false
 		}

@@ -32,6 +32,8 @@ func (v value) String() string {
 
 // Normalize returns an answer in its plain form. A number becomes a plain decimal or a/b, without separators, currency or
 // unit; an option becomes its capital letter; other text loses its markup. Use [Equal] to compare: 0.5 and 1/2 are both plain.
+//
+//nolint:misspell // the function's name
 func Normalize(a string) string {
 	if isPlainInteger(a) {
 		return a
@@ -186,7 +188,7 @@ func continuesFormula(s string) bool {
 		return false
 	case len(word) == 1:
 		after := at(strings.TrimLeft(s[1:], " "), 0)
-		isSymbol := strings.Contains("gmlLshCFKNJVWp", word) && after != '+' && after != '-' && after != '='
+		isSymbol := strings.ContainsAny(word, "gmlLshCFKNJVWp") && after != '+' && after != '-' && after != '='
 		return !isSymbol && !isWordAt(s, 0)
 	case word != "":
 		return word == "pi" || word == "sqrt" || word == "squared" || word == "cubed" || word == "factorial"
@@ -217,6 +219,8 @@ func at(s string, i int) byte {
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
 func countDigits(s string) int {
 	n := 0

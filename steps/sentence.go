@@ -65,7 +65,7 @@ func abbreviates(before, after string) bool {
 	case isShortForm(strings.ToLower(word)):
 		return !unicode.IsUpper(next)
 	case len(word) == 1 && unicode.IsUpper(rune(word[0])): // an initial, or a name such as "box B"
-		return unicode.IsLetter(next) && !isOpener(firstWord(after)) && !endsInUnit(before)
+		return unicode.IsLetter(next) && !isOpener(firstWord(after)) && !endsInSymbol(before)
 	case strings.Contains(word, "."): // p.m., U.S.
 		return !isOpener(firstWord(after))
 	}
@@ -99,10 +99,10 @@ func endsInOperand(s string) bool {
 	return s != "" && (isDigit(s[len(s)-1]) || s[len(s)-1] == ')' || len(lastWord(s)) == 1)
 }
 
-// endsInUnit reports whether the letter that ends s follows a number, as in "5 L" or "20°C".
-func endsInUnit(s string) bool {
+// endsInSymbol reports whether the letter that ends s is a unit or a variable, as in "20°C", "2 * X" and "let it be C".
+func endsInSymbol(s string) bool {
 	s = strings.TrimRight(s[:len(s)-1], " °")
-	return s != "" && isDigit(s[len(s)-1])
+	return s != "" && strings.IndexByte("0123456789=+*/", s[len(s)-1]) >= 0 || lastWord(s) == "be"
 }
 
 // isTitle reports whether an abbreviation never ends a sentence.
@@ -135,8 +135,8 @@ func isOpener(word string) bool {
 	case "The", "This", "That", "These", "Those", "There", "Then", "Therefore", "Thus", "Hence", "So", "Now", "Next", "Finally",
 		"First", "He", "She", "It", "They", "We", "You", "His", "Her", "Their", "Its", "If", "In", "On", "At", "By", "To",
 		"For", "From", "After", "Before", "Since", "Because", "When", "As", "And", "But", "Also", "Each", "Let", "How", "What",
-		"However", "Adding", "Step", "Answer", "Final", "Total":
+		"However", "Step", "Answer", "Final", "Total":
 		return true
 	}
-	return false
+	return len(word) > len("Irving") && strings.HasSuffix(word, "ing") || word == "Adding"
 }

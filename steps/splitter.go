@@ -12,7 +12,7 @@ type Splitter int
 // The splitters.
 const (
 	// Sentences cuts at every sentence end and line break. A heading, or a line that ends in a colon, stays with what
-	// follows it.
+	// follows it, and a line that starts with an equals sign stays with what it continues.
 	Sentences Splitter = iota
 
 	// Lines cuts at every line break.
@@ -78,7 +78,7 @@ func (s Splitter) cuts(step string, g gap, rest string) bool {
 	case Numbered:
 		return g.indent < nestedIndent && startsItem(rest, g.breaks > 0)
 	default:
-		return g.breaks == 0 || !leadsIn(step)
+		return g.breaks == 0 || !leadsIn(step) && !strings.HasPrefix(rest, "=")
 	}
 }
 

@@ -21,6 +21,7 @@ var cases = map[steps.Splitter][]string{
 		"\\begin{align}\na \\\\\n\\begin{cases}b\\end{cases}\n\\end{align}¦\nEnd", "It is $5 \\text{ ft. Long}$.¦ Next", "A <<1. + 2=3>>3.¦ B",
 		"```py\nx = 1. # A. B\n\ny = 2\n```¦\nUse `a. B` now.", "So 5! = 120 and 3! 2! is 12.¦ Count 1, 2, ... 9.", "\"Why?\" she said.¦ \"No.\"¦ He left.",
 		"他有3个。¦还剩2个。", "It is $$18$.¦ Next.", "a << b¦\nc",
+		"x = 36 - 19\n= 17¦\nLet it be C.¦ Kim finds X.¦ Solving is easy.",
 	},
 	steps.Lines:      {"A. B:¦\nC¦\n\n\\[\nx\n\\]¦\rD"},
 	steps.Paragraphs: {"A.\nB.¦\r\n \r\nC\n```\n\n```¦\n\nD"},

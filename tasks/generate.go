@@ -20,11 +20,12 @@ func Generate(settings Settings) ([]assay.Record, error) {
 	}
 	questions := catalogueOf(s)
 	if uint64(s.Questions) > questions.count {
-		return nil, fmt.Errorf("%d questions asked for, but %s at difficulty %d has only %d in its %s split: ask for fewer, or raise the difficulty",
+		return nil, fmt.Errorf("%d questions asked for, but %s at difficulty %d has only %d in its %s split",
 			s.Questions, s.Task, s.Difficulty, questions.count, s.Split)
 	}
 	if s.Samples > mostSamples/s.Questions {
-		return nil, fmt.Errorf("%d questions of %d samples: at most %d samples can be made at once", s.Questions, s.Samples, mostSamples)
+		return nil, fmt.Errorf("%d questions of %d samples: at most %d samples can be made at once",
+			s.Questions, s.Samples, mostSamples)
 	}
 	records := make([]assay.Record, s.Questions)
 	for i := range records {

@@ -21,7 +21,8 @@ type Job struct {
 	// Check, if set, refuses data that cannot teach. It sees all the records, labelled, before any are held out.
 	Check func(records []assay.Record) error
 
-	// Units returns what can be drawn from records. It is called for the training records, then for the held-out ones.
+	// Units returns what can be drawn from records. It is called for the training records, then for the held-out ones,
+	// to which it may add labels for calibration.
 	Units func(records []assay.Record, heldOut bool) ([]Unit, error)
 
 	Loss     func(Rows) (*op.Node, error)

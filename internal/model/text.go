@@ -29,8 +29,8 @@ func (m *Model) tokens(text string, marks []evidence.Mark, second bool) []token 
 	return tokens
 }
 
-// tail returns the last n tokens. The end of a question holds what is asked, and the end of a solution its answer.
-func tail(tokens []token, n int) []token { return tokens[max(0, len(tokens)-n):] }
+// tail returns the last n items. Text is cut from the front: a question ends with what is asked, a solution with its answer.
+func tail[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }
 
 // A segment is a run of tokens under its parent. Within one Encoder, equal segments are the same pointer.
 type segment struct {

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/arith"
 )
@@ -51,45 +52,37 @@ func cueOf(n arith.Number, self token, before, after passage) cue {
 	return noCue
 }
 
-// sidesOf returns the words that belong to only one side of a comparison.
-func sidesOf(before, after passage) (subject, reference topic) {
-	subject = before.topic()
-	for i, t := range slices.Backward(after) {
-		if t.sense.has(than) {
-			return subject &^ after[i:].topic(), after[i:].topic() &^ before.topic() &^ after[:i].topic()
-		}
-	}
-	return subject &^ after.topic(), after.topic() &^ subject
-}
-
-// clashes reports whether a cue rules out the operator that is applied to its number.
-func (c cue) clashes(operator byte) bool {
-	switch c {
-	case moreThan, lessThan:
-		return operator == '*' || operator == '/'
-	case multiplier:
-		return operator == '+' || operator == '-'
-	}
-	return false
-}
-
-// runsBackwards reports whether a comparison is applied the wrong way round. "Ann has 3 more than Bob" adds to Bob's
-// number to give Ann's, and subtracts from Ann's to give Bob's. input and output are the topics of those two numbers.
-func (g *given) runsBackwards(operator byte, input, output topic) bool {
-	lean := func(t topic) int { return min(1, (t&g.subject).size()) - min(1, (t&g.reference).size()) }
-	forwards := lean(output) - lean(input)
-	var with, against byte
+// fit is 1 if a given's words call for the operator that combines it with another quantity, -1 if they tell against
+// it, and otherwise 0.
+func (g *given) fit(operator byte, other *quantity) int {
+	var suits, clashes string
 	switch g.cue {
 	case moreThan:
-		with, against = '+', '-'
+		suits, clashes = "+", "*/"
 	case lessThan:
-		with, against = '-', '+'
+		suits, clashes = "-", "*/"
 	case multiplier:
-		with, against = '*', '/'
-	default:
-		return false
+		suits, clashes = "*", "+-"
+	case portion, percentOf:
+		if g.sense.has(remainder) && other.operator != '-' {
+			return -1 // "half of the remaining", of something that is no remainder
+		}
+		suits = "*/"
+		if other.unit != percentage && other.value > 1 && other.kind != constant {
+			clashes = "+-"
+		}
+	case rate:
+		suits = "*"
+	case outcome:
+		clashes = "*"
 	}
-	return forwards > 0 && operator == against || forwards < 0 && operator == with
+	switch {
+	case strings.IndexByte(suits, operator) >= 0:
+		return 1
+	case strings.IndexByte(clashes, operator) >= 0:
+		return -1
+	}
+	return 0
 }
 
 // expectedOperators returns the operators with which a solution to the ask usually ends, if its words tell.

@@ -14,6 +14,7 @@ func (l *ledger) derive(q quantity, id int) int {
 	}
 	q.tainted, q.rounded = q.events.has(wrongEquation), q.events.has(rounding)
 	q.events.note(derivation, len(q.inputs) != 1 || !q.rounded)
+	l.judgeReuse(&q)
 	for _, in := range q.inputs {
 		from := &l.quantities[in.id]
 		q.sources |= from.sources
@@ -26,7 +27,7 @@ func (l *ledger) derive(q quantity, id int) int {
 	l.judgeValue(&q)
 	l.judgeCues(&q)
 	l.count(&q, 1)
-	l.quantities[id], l.latest = q, id
+	l.quantities[id], l.latest, l.recent = q, id, l.recent[:0]
 	return id
 }
 
@@ -49,7 +50,7 @@ func (l *ledger) count(q *quantity, n int) {
 func (l *ledger) use(in input, n int) {
 	q := &l.quantities[in.id]
 	first := min(q.uses, q.uses+n) == 0
-	q.uses += n
+	q.uses, q.usedWith = q.uses+n, in.operator
 	switch {
 	case q.kind == stated && first:
 		l.events[firstUse] += n
@@ -57,6 +58,8 @@ func (l *ledger) use(in input, n int) {
 		l.events[givenReuse] += n
 	case q.kind == constant && first:
 		l.events[constantInput] += n
+	case q.kind == invented && first && !q.tainted:
+		l.events[tacitInput] += n
 	case q.kind == invented && first:
 		l.events[inventedInput] += n
 	case q.derived() && !first:
@@ -71,62 +74,4 @@ func lastOperator(inputs []input) byte {
 		}
 	}
 	return 0
-}
-
-// judgeSum looks for terms that are counted twice, or that measure different things.
-func (l *ledger) judgeSum(q *quantity, id int) {
-	var common unit
-	for _, in := range q.inputs {
-		if in.operator != '+' && in.operator != '-' {
-			continue
-		}
-		term := &l.quantities[in.id]
-		if in.operator == '+' && q.operator == '+' {
-			q.events.note(doubleCount, q.addends&term.addends != 0 && !l.compares(term))
-			q.addends |= term.addends
-		}
-		q.events.note(unlikeUnits, common != 0 && term.unit != 0 && term.unit != common)
-		common = max(common, term.unit)
-	}
-	if q.addends |= 1 << (id % 64); l.compares(q) {
-		q.addends = 1 << (id % 64) // Ann's 3 more than Bob's do not include Bob's
-	}
-	if q.unit == 0 && (q.operator == '+' || q.operator == '-') {
-		q.unit = common
-	}
-}
-
-// compares reports whether q comes from applying a "more than".
-func (l *ledger) compares(q *quantity) bool {
-	return slices.ContainsFunc(q.inputs, func(in input) bool {
-		return in.id < len(l.givens) && (l.givens[in.id].cue == moreThan || l.givens[in.id].cue == lessThan)
-	})
-}
-
-func (l *ledger) judgeValue(q *quantity) {
-	whole := isWhole(q.value)
-	q.events.note(fractionalPart, !whole && q.value > 1 && !l.decimals && (q.unit == things || q.unit == 0 && l.countsThings()))
-	q.events.note(endlessDecimal, !inCents(q.value) || q.events.has(rounding) && !whole)
-	q.events.note(notPositive, q.value <= 0)
-	for _, in := range q.inputs {
-		from := &l.quantities[in.id]
-		q.events.note(exactDivision, in.operator == '/' && whole && from.value > 2 && from.value != 100 &&
-			q.kind == calculated && !q.events.has(rounding) && !q.events.has(wrongEquation))
-		for _, earlier := range from.inputs {
-			q.events.note(circle, near(l.quantities[earlier.id].value, q.value))
-		}
-	}
-}
-
-func (l *ledger) judgeCues(q *quantity) {
-	for i, in := range q.inputs {
-		if in.id >= len(l.givens) {
-			continue
-		}
-		g := &l.givens[in.id]
-		q.events.note(cueClash, g.cue.clashes(in.operator) && len(q.inputs) == 2)
-		if len(q.inputs) == 2 {
-			q.events.note(wrongWay, g.runsBackwards(in.operator, l.quantities[q.inputs[1-i].id].topic, q.topic))
-		}
-	}
 }

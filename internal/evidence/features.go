@@ -2,45 +2,54 @@ package evidence
 
 import "math"
 
-// An event is something that a step may do. Each gives two features: its count in the step, and in the prefix.
+// An event is something that a step may do. Its count in the prefix is a feature.
 type event uint8
 
 const (
-	derivation     event = iota // a new value, calculated or inferred
-	wrongEquation               // holds on no usual reading
-	rounding                    // holds only once rounded, or a result is rounded afterwards
-	inference                   // stated without a calculation, and one operation away from known numbers
-	invention                   // stated without a calculation, and not derivable
-	inventedInput               // such a number is computed with
-	constantInput               // common knowledge is computed with
-	firstUse                    // of a number of the question
-	givenReuse                  // more often than the question states it
-	resultReuse                 // a result is computed with again
-	fractionalPart              // a result is not whole, although it counts things
-	endlessDecimal              // a result has more than two decimals
-	notPositive                 // a result is negative or zero
-	exactDivision               // a division comes out whole, which a wrong path seldom manages
-	circle                      // a result is a number that it was worked out from
-	doubleCount                 // a sum takes in the same quantity twice
-	cueClash                    // "3 times" is added, or "3 more" multiplied
-	wrongWay                    // a comparison is applied in the direction that its words do not suggest
-	unlikeUnits                 // hours are added to dollars
-	nounClash                   // a number counts something else than it did
-	hedge                       // "assume", "however", "cannot"
+	derivation      event = iota // a new value, calculated or inferred
+	wrongEquation                // holds on no usual reading
+	rounding                     // holds only once rounded, or a result is rounded afterwards
+	inference                    // stated without a calculation, but derivable from known numbers
+	invention                    // stated without a calculation, and not derivable
+	inventedInput                // such a number is computed with
+	firstUse                     // of a number of the question
+	givenReuse                   // more often than the question states it
+	resultReuse                  // a result is computed with again
+	strayUse                     // a given is used in a sentence that shares no word with its own
+	splitThings                  // a result is not whole, although it counts things
+	notPositive                  // a result is negative or zero
+	circle                       // a result is a number that it was worked out from
+	doubleCount                  // a sum takes in the same quantity twice
+	undoing                      // a quantity is both multiplied and divided by, or subtracted twice
+	appliedTwice                 // a given is applied to a result that already depends on it
+	cueClash                     // "3 times" is added, or "3 more" multiplied
+	unitClash                    // hours are added to dollars, or a number counts something else than it did
+	hedge                        // "assume", "however", "cannot"
+	cueMatch                     // "3 times" is multiplied, or "3 more" added
+	tacitInput                   // a small count that the question may give without a number is computed with
+	constantInput                // so is common knowledge
+	selfOperation                // a number is combined with its equal
+	fraction                     // a result is not whole
+	endlessDecimal               // it has more than two decimals
+	exactDivision                // a division comes out whole, which a wrong path seldom manages
+	inexactDivision              // a division of a whole number does not
 	eventCount
 )
+
+// The events before this one may make a step the first wrong one, so their counts in the step are features too.
+const stepEvents = cueMatch
 
 // A feature is a place in a vector.
 type feature int
 
 const (
 	inStep   feature = 0                   // plus an event
-	inPrefix feature = feature(eventCount) // plus an event
+	inPrefix feature = feature(stepEvents) // plus an event
 )
 
 const (
 	// The question.
-	questionSize feature = 2*feature(eventCount) + iota
+	questionSize feature = inPrefix + feature(eventCount) + iota
 	questionHasDecimals
 	asksCount
 	asksMoney
@@ -62,6 +71,7 @@ const (
 	prefixProducts
 	prefixDivisions
 	prefixWorkPerGiven
+	prefixLuck // the logarithm of the product of the divisors that left no remainder
 
 	// The answer. From here on, all are zero except at a finished solution's last step.
 	finished
@@ -81,28 +91,30 @@ const (
 	answerOverLargest
 	answerUnderSmallest
 	answerSize
-	answerIsRound
 
 	// How the answer fits what is asked.
 	askedOperation
 	otherOperation
 	askedUnit
 	answerOnTopic
-	betterCandidate
+	closingOnTopic
+	betterCandidate // another result is described more like what is asked
 	askedWordsMissed
 	questionWordsCovered
 	conversionMissed
 	endsBySubtracting
-	endsByScaling
 	endsByDividing
 
 	// What reaches the answer.
 	depth
+	terms           // of the sum that it is
+	spareOperations // beyond those that use each given once
+	wordsReached
 	givensReached
 	allGivensReached
 	resultsReached
 	deadEnds
-	unreached
+	unreached // givens that are computed with, but only in dead ends
 	unusedDigits
 	unusedWords
 	unusedMultipliers
@@ -110,9 +122,7 @@ const (
 	unusedComparisons
 	unusedOnTopic
 	unusedOffTopic
-	unusedInAsking
-	unusedLikeUsed
-	unusedTwins
+	unusedLikeUsed // counts the same things as a given that is used, so is less likely a distraction
 	unmentioned
 	sentencesSkipped
 

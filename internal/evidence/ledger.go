@@ -1,9 +1,7 @@
 package evidence
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/assay/assay/arith"
 )
@@ -19,16 +17,21 @@ type ledger struct {
 	operators  [4]int // counts of + - * /
 	latest     int    // the last derived quantity, or -1
 	said       topic
+	lead       topic // the last words to open a sentence, which describe a calculation on a line of its own
+	closing    topic // the words of the last sentence that had any
 	algebra    bool
+	equated    []int // quantities that algebra has taken in
+	recent     []int // quantities mentioned since the last result
 	step       int
 	texts      map[stem]bool
 
 	// The current step.
-	passage  passage
-	numbers  []arith.Use
-	entries  []entry // one for each number
-	previous int     // latest, before it
-	repeats  bool
+	passage    passage
+	numbers    []arith.Use
+	entries    []entry // one for each number
+	previous   int     // latest, before it
+	repeats    bool
+	hasUnknown bool
 }
 
 type tally [eventCount]int
@@ -44,7 +47,8 @@ func (t *tally) add(events eventSet, n int) {
 // An entry is what the ledger makes of one written number.
 type entry struct {
 	token   int
-	id      int // of its quantity, or -1
+	lead    topic // the words that lead up to it
+	id      int   // of its quantity, or -1
 	origin  uint8
 	verdict arith.Verdict
 	events  eventSet
@@ -64,31 +68,46 @@ func (l *ledger) enter(text string, read arith.Step) {
 	var chain []input // of "a * b + c = d + c = e", the inputs of the first side
 	next := 0
 	for i, c := range read.Calculations {
-		first := l.numberAt(c.Start)
-		for ; next < first; next++ {
-			l.mention(next)
-		}
-		result := l.numberAt(c.Result.Start)
-		if c.Verdict == arith.Unjudged && (c.Operators == "" || c.Restated) && chain == nil {
+		if c.Verdict == arith.Unjudged && !l.yieldsNewValue(c) {
+			chain = nil
 			continue
 		}
+		first, result := l.numberAt(c.Start), l.numberAt(c.Result.Start)
+		l.mentionAll(next, first)
 		if chain == nil {
 			chain = l.inputs(c, first, result)
 		}
 		next = max(next, result)
-		if c.Restated && c.Verdict != arith.Wrong && i+1 < len(read.Calculations) && read.Calculations[i+1].Start < c.End {
-			continue
-		}
-		if !c.Restated && result < len(l.numbers) {
+		switch {
+		case !c.Restated && result < len(l.numbers):
 			l.calculate(c, chain, result)
 			next = max(next, l.numberAt(c.Result.End))
-		} else if c.Verdict == arith.Wrong {
+		case c.Verdict == arith.Wrong:
 			l.events[wrongEquation]++
+		case i+1 < len(read.Calculations) && read.Calculations[i+1].Start < c.End:
+			continue
 		}
 		chain = nil
 	}
-	for ; next < len(l.numbers); next++ {
-		l.mention(next)
+	l.mentionAll(next, len(l.numbers))
+	if l.hasUnknown {
+		l.equate()
+	}
+}
+
+// yieldsNewValue reports whether an unjudged equation is worth entering as a calculation.
+func (l *ledger) yieldsNewValue(c arith.Calculation) bool {
+	return c.Operators != "" && !c.Restated && !l.hasUnknown
+}
+
+// equate counts the numbers of a step of algebra as used. They reach the answer through the unknown.
+func (l *ledger) equate() {
+	l.algebra = true
+	for _, e := range l.entries {
+		if e.id >= 0 && e.origin != isResult && l.quantities[e.id].uses == 0 && l.quantities[e.id].step < l.step {
+			l.use(input{id: e.id}, 1)
+			l.equated = append(l.equated, e.id)
+		}
 	}
 }
 
@@ -96,33 +115,6 @@ func (l *ledger) enter(text string, read arith.Step) {
 func (l *ledger) numberAt(offset int) int {
 	i, _ := slices.BinarySearchFunc(l.numbers, offset, func(n arith.Use, offset int) int { return n.End - 1 - offset })
 	return i
-}
-
-func (l *ledger) readWords(text string) {
-	l.passage, l.entries = scan(l.passage[:0], text, l.numbers), l.entries[:0]
-	for i := range l.passage {
-		t := &l.passage[i]
-		switch {
-		case t.number >= 0:
-			l.entries = append(l.entries, entry{token: i, id: -1})
-		case t.sense.has(hedging):
-			l.events[hedge]++
-		case t.end == t.start+1:
-			l.algebra = l.algebra || isVariable(text, t.start)
-		case !t.sense.has(filler):
-			t.topic = l.vocabulary[t.stem]
-			l.said |= t.topic
-		}
-	}
-	l.numbers = l.numbers[:len(l.entries)]
-	key := hash(text)
-	l.repeats, l.texts[key] = l.texts[key] && len(l.passage) > 3, true
-}
-
-// isVariable reports whether the lone letter at an offset is an unknown, as in "2x + 1" or "y = 3".
-func isVariable(text string, at int) bool {
-	rest := strings.TrimLeft(text[at+1:min(len(text), at+4)], " ")
-	return rest != "" && strings.IndexByte("=+", rest[0]) >= 0 && (at == 0 || text[at-1] != '\'')
 }
 
 // inputs resolves the numbers on the left of a calculation.
@@ -133,7 +125,7 @@ func (l *ledger) inputs(c arith.Calculation, from, to int) []input {
 		for operand < len(c.Operands) && c.Operands[operand].End <= l.numbers[i].Start {
 			operand++
 		}
-		l.mention(i)
+		l.mention(i, operatorOn(c, operand))
 		if e := &l.entries[i]; e.id >= 0 && operand < len(c.Operands) && c.Operands[operand].Start < l.numbers[i].End {
 			e.verdict = c.Verdict
 			inputs = append(inputs, input{e.id, operatorOn(c, operand)})
@@ -144,7 +136,7 @@ func (l *ledger) inputs(c arith.Calculation, from, to int) []input {
 
 // operatorOn returns the operator that applies to an operand, brackets aside, or 0 if that is not clear.
 func operatorOn(c arith.Calculation, i int) byte {
-	if len(c.Operators) != len(c.Operands)-1 || c.Operators == "" {
+	if len(c.Operators) != len(c.Operands)-1 || c.Operators == "" || i >= len(c.Operands) {
 		return 0
 	}
 	switch {
@@ -169,6 +161,9 @@ func (l *ledger) calculate(c arith.Calculation, inputs []input, i int) {
 	if c.Operators == "" && len(inputs) == 1 && near(l.quantities[inputs[0].id].value, q.value) {
 		e.id = inputs[0].id // "<<5=5>>" computes nothing
 		return
+	}
+	if c.Operators == "" && len(inputs) == 1 {
+		l.explainRatio(&q)
 	}
 	if e.id = l.repetitionOf(&q); e.id < 0 {
 		e.id = l.derive(q, l.announcementOf(&q))
@@ -209,103 +204,3 @@ func (l *ledger) search(matches func(*quantity) bool) int {
 }
 
 func (l *ledger) oldest() int { return max(len(l.givens), len(l.quantities)-memory) }
-
-// quantityAt returns what the text says of number i of the step.
-func (l *ledger) quantityAt(i int) quantity {
-	n, at := &l.numbers[i], l.entries[i].token
-	q := quantity{value: n.Value.Float64(), step: l.step, topic: l.passage.sentenceAround(at).topic()}
-	q.noun, q.unit = l.passage.counted(at, n.Form)
-	return q
-}
-
-// mention links number i of the step, which is not a result, to its quantity, making one if need be.
-func (l *ledger) mention(i int) {
-	n, e := &l.numbers[i], &l.entries[i]
-	if e.origin != 0 || n.Form.Has(arith.Label|arith.Ordinal) {
-		return
-	}
-	q := l.quantityAt(i)
-	if e.id = l.lookUp(i, &q); e.id < 0 {
-		if n.Role == arith.Mention && (n.Form.Has(arith.Word|arith.Clock) || n.Origin.Source == arith.Constant) {
-			e.origin = isConstant // "one of them" claims nothing
-			return
-		}
-		e.id = l.introduce(q, n)
-		e.events = l.quantities[e.id].events
-	}
-	known := &l.quantities[e.id]
-	known.mentioned = true
-	e.origin = l.originOf(e.id)
-	if known.noun != 0 && q.noun != 0 && known.noun&q.noun == 0 && n.Role == arith.Operand && !known.events.has(nounClash) {
-		e.events.note(nounClash, true)
-		known.events.note(nounClash, true)
-		l.events[nounClash]++
-	}
-	if known.kind != stated && known.unit == 0 {
-		known.noun, known.unit = q.noun, q.unit
-	}
-}
-
-// lookUp returns the known quantity that number i of the step stands for, or -1.
-// Of several with its value it prefers the least used, and then the latest.
-func (l *ledger) lookUp(i int, q *quantity) int {
-	best, fewest := -1, math.MaxInt
-	consider := func(id int) {
-		known := &l.quantities[id]
-		if !near(known.value, q.value) {
-			return
-		}
-		uses := 2 * known.uses
-		for _, e := range tail(l.entries[:i], 8) {
-			if e.id == id && e.origin != isResult && l.numbers[l.passage[e.token].number].Role == arith.Operand {
-				uses += 2
-			}
-		}
-		if known.noun&q.noun == 0 {
-			uses++
-		}
-		if uses < fewest {
-			best, fewest = id, uses
-		}
-	}
-	for id := len(l.quantities) - 1; id >= l.oldest(); id-- {
-		if k := l.quantities[id].kind; k != constant {
-			consider(id)
-		}
-	}
-	for id := range l.givens {
-		consider(id)
-	}
-	if origin := l.numbers[i].Origin; best < 0 && origin.Source == arith.Question && origin.Index >= l.skipped {
-		return origin.Index - l.skipped // in another form, as 0.2 for 20%
-	}
-	return best
-}
-
-// introduce enters a number that is new, and not the result of a written calculation.
-func (l *ledger) introduce(q quantity, n *arith.Use) int {
-	if n.Origin.Source == arith.Constant || l.converts(q.value) {
-		q.kind = constant
-		if id := l.search(func(old *quantity) bool { return old.kind == constant && old.value == q.value }); id >= 0 {
-			return id
-		}
-	} else if l.infer(&q) {
-		return l.derive(q, -1)
-	} else {
-		q.kind, q.tainted = invented, true
-		q.events.note(invention, true)
-		l.events[invention]++
-	}
-	l.quantities = append(l.quantities, q)
-	return len(l.quantities) - 1
-}
-
-// converts reports whether x is a factor to or from a unit of the question.
-func (q *Question) converts(x float64) bool {
-	for _, c := range conversions {
-		if x == c.factor && q.units[c.small] && q.units[c.large] {
-			return true
-		}
-	}
-	return x == 30 && q.units[months] && q.units[days]
-}

@@ -11,6 +11,7 @@ type sense uint32
 const (
 	filler sense = 1 << iota // says nothing of the topic
 	conjunction
+	pointing
 	asking
 	hedging
 	more
@@ -69,7 +70,7 @@ var conversions = [...]struct {
 }{
 	{seconds, minutes, 60}, {minutes, hours, 60}, {days, weeks, 7}, {weeks, months, 4}, {weeks, years, 52},
 	{months, years, 12}, {inches, feet, 12}, {feet, yards, 3}, {ounces, pounds, 16}, {grams, kilograms, 1000},
-	{millilitres, litres, 1000}, {centimetres, metres, 100}, {metres, kilometres, 1000},
+	{millilitres, litres, 1000}, {centimetres, metres, 100}, {metres, kilometres, 1000}, {cents, dollars, 100},
 }
 
 type meaning struct {
@@ -101,6 +102,7 @@ var senses = map[sense]string{
 		these those there here many much number amount so therefore thus hence since because also or not no s t ll let
 		get got need answer step final equal up out which who some any other now first next know given mean just only`,
 	filler | conjunction: "and but while if then when whereas",
+	pointing:             "the all these those first second other",
 	filler | asking:      "how what calculate find determine compute",
 	filler | hedging: `assume assuming assumption however cannot impossible unclear unknown approximately approximate
 		mistake error incorrect contradiction sorry apologies unfortunately insufficient maybe perhaps probably specify

@@ -55,8 +55,8 @@ const (
 )
 
 var warnings = [...]event{
-	wrongEquation, notPositive, fractionalPart, rounding, unlikeUnits, cueClash, wrongWay, doubleCount, circle, nounClash,
-	exactDivision,
+	wrongEquation, notPositive, splitThings, rounding, inexactDivision, undoing, unitClash, cueClash, doubleCount, circle,
+	appliedTwice, selfOperation, exactDivision, cueMatch, strayUse,
 }
 
 func (q *Question) marks(p passage) (marks []Mark) {

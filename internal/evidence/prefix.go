@@ -4,7 +4,7 @@ import "github.com/assay/assay/answer"
 
 // describeStep sets the features of the step just entered. before holds the events that came before it.
 func (l *ledger) describeStep(v *vector, before *tally, text string) {
-	for e := range eventCount {
+	for e := range stepEvents {
 		v.count(inStep+feature(e), l.events[e]-before[e])
 	}
 	v.flag(stepStatesAnswer, len(l.numbers) <= 2 && answer.IsStatement(text))
@@ -26,7 +26,7 @@ func (l *ledger) describePrefix(v *vector) {
 	for i, n := range l.operators {
 		v.count(prefixAdditions+feature(i), n)
 	}
-	needed, used, looseEnds := 0, 0, 0
+	needed, used, looseEnds, luck := 0, 0, 0, 0.0
 	for id, g := range l.givens {
 		if !g.optional {
 			needed++
@@ -34,12 +34,15 @@ func (l *ledger) describePrefix(v *vector) {
 		}
 	}
 	for id := l.oldest(); id < len(l.quantities); id++ {
-		if q := &l.quantities[id]; q.derived() && q.uses == 0 && id != l.latest {
+		q := &l.quantities[id]
+		if q.derived() && q.uses == 0 && id != l.latest {
 			looseEnds++
 		}
+		luck += q.luck
 	}
 	v.flag(prefixHasAlgebra, l.algebra)
 	v.share(prefixUsedShare, used, needed)
+	v.set(prefixLuck, luck/3)
 	v.count(prefixLooseEnds, looseEnds)
 	v.share(prefixWorkPerGiven, l.events[derivation], needed+1)
 }

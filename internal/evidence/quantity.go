@@ -26,11 +26,13 @@ type quantity struct {
 	tainted  bool // it depends on a wrong equation or an invented number
 	rounded  bool // it depends on rounding
 	events   eventSet
+	luck     float64 // the logarithm of its divisor, if that left no remainder
 
 	noun, topic topic
 	unit        unit
 
-	uses      int // as an input of distinct calculations
+	uses      int  // as an input of distinct calculations
+	usedWith  byte // the operator of the last use
 	mentioned bool
 }
 

@@ -29,13 +29,10 @@ const maxGivens = 64 // so that a set of them is one word
 type given struct {
 	form     arith.Form
 	cue      cue
+	sense    sense // of its clause
 	sentence int
 	onTopic  bool // its sentence shares words with what is asked
-	inAsking bool
-	optional bool // "one", an ordinal or a time of day, which a right solution often passes over
-
-	// In "Ann has 3 more than Bob", Ann is the subject and Bob the reference.
-	subject, reference topic
+	optional bool // "one", an ordinal, a time of day or "the three boys", which a right solution often passes over
 }
 
 // An ask is what the question wants.
@@ -128,11 +125,10 @@ func (q *Question) addGiven(p passage, i int, n arith.Number) {
 		form:     n.Form,
 		cue:      cueOf(n, p[i], before, after),
 		sentence: p[i].sentence,
-		onTopic:  p.sentenceAround(i).topic()&q.ask.topic != 0,
-		inAsking: p[i].sentence == q.ask.sentence,
-		optional: n.Form.Has(arith.Ordinal|arith.Clock) || value == 1,
+		onTopic:  p.sentenceAround(i).topic()&q.ask.topic != 0 || p[i].sentence == q.ask.sentence,
+		optional: n.Form.Has(arith.Ordinal|arith.Clock) || value == 1 || refersBack(n, p[i], before),
+		sense:    before.sense() | after.sense(),
 	}
-	g.subject, g.reference = sidesOf(before, after)
 	noun, u := p.counted(i, n.Form)
 	self := uint64(1) << len(q.givens)
 	q.givens = append(q.givens, g)
@@ -141,6 +137,15 @@ func (q *Question) addGiven(p passage, i int, n arith.Number) {
 		topic: before.topic() | after.topic(),
 	})
 	q.decimals = q.decimals || n.Form.Has(arith.Decimal) && !n.Value.IsInt()
+}
+
+// refersBack reports whether a number only picks something out, as in "the three boys", "the first half" and "mp3".
+func refersBack(n arith.Number, self token, before passage) bool {
+	if len(before) == 0 {
+		return false
+	}
+	last := before[len(before)-1]
+	return n.Form.Has(arith.Word) && last.sense.has(pointing) || n.Form == 0 && last.number < 0 && last.end == self.start
 }
 
 // countsThings reports whether the answer ought to be whole.

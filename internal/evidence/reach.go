@@ -1,6 +1,10 @@
 package evidence
 
-import "github.com/assay/assay/arith"
+import (
+	"math/bits"
+
+	"github.com/assay/assay/arith"
+)
 
 // describeReach says which numbers reach the answer's quantity, which is -1 if there is none.
 func (l *ledger) describeReach(v *vector, id int) {
@@ -8,22 +12,31 @@ func (l *ledger) describeReach(v *vector, id int) {
 	if id >= 0 {
 		l.follow(id, reached)
 		v.count(depth, l.quantities[id].depth)
+		v.count(terms, bits.OnesCount64(l.quantities[id].addends))
 	}
-	results, live, dead := 0, 0, 0
+	for _, id := range l.equated {
+		l.follow(id, reached)
+	}
+	results, live, dead, operations := 0, 0, 0, 0
+	var words topic
 	for i := range l.quantities {
 		q := &l.quantities[i]
 		if !q.derived() {
 			continue
 		}
 		results++
+		operations += max(0, len(q.inputs)-1)
 		if reached[i] {
 			live++
+			words |= q.topic
 		} else if q.kind == calculated {
 			dead++
 		}
 	}
 	v.share(resultsReached, live, results)
 	v.count(deadEnds, dead)
+	v.share(wordsReached, words.size(), l.words.size())
+	v.set(spareOperations, float64(operations+1-len(l.givens))/4)
 	l.describeGivens(v, reached)
 }
 
@@ -52,9 +65,6 @@ func (l *ledger) describeGivens(v *vector, reached []bool) {
 		}
 		twins := l.twinsOf(id, reached)
 		touched[g.sentence] = touched[g.sentence] || twins.used
-		if twins.used && l.quantities[id].uses == 0 {
-			counts[unusedTwins]++
-		}
 		if twins.first != id {
 			continue
 		}
@@ -113,12 +123,9 @@ func (l *ledger) classifyUnused(id int, mentioned bool, counts *[featureCount]in
 	default:
 		counts[unusedDigits]++
 	}
-	switch {
-	case g.inAsking:
-		counts[unusedInAsking]++
-	case g.onTopic:
+	if g.onTopic {
 		counts[unusedOnTopic]++
-	default:
+	} else {
 		counts[unusedOffTopic]++
 	}
 	if !mentioned {

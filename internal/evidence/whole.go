@@ -30,7 +30,6 @@ func (l *ledger) describeValue(v *vector, x float64) {
 	v.flag(answerNotPositive, x <= 0)
 	switch {
 	case isWhole(x):
-		v.flag(answerIsRound, math.Mod(x, 5) == 0)
 	case l.countsThings() && !l.decimals:
 		v.flag(answerSplitsThings, true)
 	case l.ask.unit == dollars && inCents(x):
@@ -80,7 +79,6 @@ func (l *ledger) describeFit(v *vector, id int) {
 		v.flag(otherOperation, !agrees)
 	}
 	v.flag(endsBySubtracting, q.operator == '-')
-	v.flag(endsByScaling, q.operator == '*')
 	v.flag(endsByDividing, q.operator == '/')
 	if q.unit != 0 && l.ask.unit != 0 {
 		v.set(askedUnit, -1)
@@ -94,6 +92,7 @@ func (l *ledger) describeFit(v *vector, id int) {
 // describeCoverage says what parts of the question the solution never speaks of.
 func (l *ledger) describeCoverage(v *vector) {
 	v.share(askedWordsMissed, (l.ask.topic &^ l.said).size(), l.ask.topic.size())
+	v.share(closingOnTopic, (l.closing & l.ask.topic).size(), l.ask.topic.size())
 	v.share(questionWordsCovered, l.said.size(), l.words.size())
 	for _, c := range conversions {
 		if l.units[c.small] && l.units[c.large] {

@@ -22,7 +22,7 @@ const (
 )
 
 // Threshold returns the similarity that most pairs of steps with the same value reach, and few others do.
-func (Lexical) Threshold() float64 { return 0.6 }
+func (Lexical) Threshold() float64 { return 0.5 }
 
 // Embed implements [Embedder].
 func (Lexical) Embed(ctx context.Context, steps []string) ([][]float32, error) {

@@ -2,7 +2,7 @@ package discriminator
 
 import (
 	"math"
-	"strings"
+	"slices"
 
 	"github.com/assay/assay/internal/steptext"
 )
@@ -21,15 +21,20 @@ func stepsAgree(a, b string, terms questionTerms) bool {
 		return aHasValue && bHasValue && math.Abs(x-y) < valueTolerance
 	}
 	f, g := terms.facts(a), terms.facts(b)
-	return f.overlap(g) && !f.contradict(g)
+	if len(f.states) == 0 && len(g.states) == 0 {
+		return slices.Equal(contentWords(a), contentWords(b))
+	}
+	return f.matches(g)
 }
 
-type questionTerms map[string]bool
-
-func termsOf(question string) questionTerms { return nil }
-
-type stepFacts struct{ text string }
-
-func (t questionTerms) facts(step string) stepFacts { return stepFacts{strings.ToLower(step)} }
-func (f stepFacts) overlap(g stepFacts) bool        { return true }
-func (f stepFacts) contradict(g stepFacts) bool     { return f != g }
+// contentWords returns the stems of a text's words, fillers apart, sorted and without repeats.
+func contentWords(text string) []string {
+	var stems []string
+	for word := range steptext.Words(text) {
+		if !steptext.IsFiller(word) {
+			stems = append(stems, steptext.Stem(word))
+		}
+	}
+	slices.Sort(stems)
+	return slices.Compact(stems)
+}

@@ -26,8 +26,8 @@ type Pair struct {
 
 // PairSettings say how wrong samples become pairs. The zero value works offline.
 type PairSettings struct {
-	// Align says how steps are aligned. Unless Published is set, the default cost limit grows with the solutions:
-	// it is 2, or half the number of steps in the longer one if that is more.
+	// Align says how steps are aligned. Its default cost limit holds only if Published is set. The default walk has none:
+	// it does not take the alignment's word that a step is wrong, and an early mistake makes all later steps unlike.
 	Align align.Settings
 
 	// Splitter cuts texts into steps. The default is [steps.Sentences].
@@ -105,8 +105,8 @@ type Verdict string
 // The verdicts.
 const (
 	StepAgrees  Verdict = "agrees"  // the two steps have the same value, or state the same facts
-	StepDiffers Verdict = "differs" // they do not, and the sample's step is taken to be wrong
-	StepSound   Verdict = "sound"   // they do not, but the sample's step computes nothing or is borne out elsewhere
+	StepDiffers Verdict = "differs" // they do not
+	StepSound   Verdict = "sound"   // they do not, but the sample has not gone wrong yet
 	StepMissing Verdict = "missing" // only the right solution has a step here
 	StepExtra   Verdict = "extra"   // only the sample has
 )

@@ -81,9 +81,9 @@ type comparer struct {
 	problem assay.Problem
 	terms   questionTerms
 	wrong   []*attempt
-	right   []*attempt // every finished right solution, with the reference last
-	models  []*attempt // those of them that samples are aligned with
-	known   knownValues
+	right   []*attempt  // every finished right solution, with the reference last
+	models  []*attempt  // those of them that samples are aligned with
+	known   knownValues // what the right solutions arrive at
 }
 
 func newComparer(record assay.Record, labels []assay.Label, settings PairSettings) *comparer {
@@ -231,12 +231,12 @@ func (c *comparer) closest(ctx context.Context, sample *attempt) (best *attempt,
 }
 
 func (c *comparer) walk(result *Comparison, sample, right *attempt) {
-	limit := 2.0
+	limit := math.Inf(1)
 	if c.Published {
+		limit = publishedCostLimit
 		walkAsPublished(result, right.steps, c.terms)
 	} else {
 		c.walkWithCare(result, sample, right)
-		limit = max(limit, float64(max(len(sample.steps), len(right.steps)))/2)
 	}
 	if result.Alignment.Cost > cmp.Or(c.Align.MaxCost, limit) && !c.Align.Naive {
 		result.Pairs, result.Outcome = nil, TooUnlike

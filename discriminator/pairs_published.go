@@ -6,6 +6,8 @@ import (
 	"github.com/assay/assay/align"
 )
 
+const publishedCostLimit = 2
+
 // judgeColumns compares each step with its partner and nothing else.
 func judgeColumns(c *Comparison, right []string, terms questionTerms) {
 	c.Verdicts = make([]Verdict, len(c.Alignment.Columns))

@@ -77,7 +77,7 @@ func (c Config) check() error {
 	if c.IsDecoder() && c.HeadWidth%2 != 0 {
 		return errors.New("rotary positions need an even head size")
 	}
-	if _, ok := activations[c.Activation]; !ok {
+	if _, ok := activations[c.Activation]; !ok || c.gated() && c.Type != "t5" {
 		return fmt.Errorf("activation %q is not supported", c.Activation)
 	}
 	return nil

@@ -114,7 +114,7 @@ func TestReach(t *testing.T) {
 		{"like a used one", unusedLikeUsed, apples, "14 * 3 = 42.", "14 - 5 = 9."},
 		{"dead end", deadEnds, apples, "14 * 3 = 42. 14 - 5 = 9.", sound},
 		{"unreached", unreached, apples, "14 * 3 = 42. 14 - 5 = 9.", "14 - 5 = 9."},
-		{"off topic", unusedOffTopic, "A bus has 40 seats. " + apples, sound, "40 + " + "14 * 3 - 5 = 77."},
+		{"off topic", unusedOffTopic, "A bus has 40 seats. " + apples, sound, "40 + 14 * 3 - 5 = 77."},
 	})
 	if got := lastFeatures(apples, sound)[depth]; got != float32(math.Log1p(2)) {
 		t.Errorf("depth is %v, want log(1+2)", got)
@@ -128,6 +128,7 @@ func TestLayoutLeavesFeaturesAlone(t *testing.T) {
 		"numbered":    "1. Bob has 14 * 3 = 42 apples.\n2. Bob has 42 - 5 = 37 apples left.\n\nThe answer is 37.",
 		"markup": "**Step 1:** Bob's apples:\n\\[ 14 \\times 3 = 42 \\text{ apples} \\]\n" +
 			"**Step 2:** Bob's apples left:\n\\[ 42 - 5 = 37 \\text{ apples} \\]\n\\boxed{37}",
+		"two lines": "Bob's apples = 14 * 3\nBob's apples = 42\nBob's apples left = (42 - 5)\n= 37 apples\nThe answer is 37.",
 		"restated": "We know that Bob eats 5 apples. Bob has 14 * 3 = 42 apples. So Bob has 42 apples. " +
 			"Bob has 42 - 5 = 37 apples left. Again, 42 - 5 = 37. Therefore, Bob has 37 apples left. The answer is 37.",
 	} {

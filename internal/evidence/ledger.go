@@ -23,6 +23,7 @@ type ledger struct {
 	equated    []int // quantities that algebra has taken in
 	recent     []int // quantities mentioned since the last result
 	step       int
+	carried    carried
 	texts      map[stem]bool
 
 	// The current step.
@@ -64,6 +65,7 @@ func (l *ledger) enter(text string, read arith.Step) {
 	l.step++
 	l.previous, l.numbers = l.latest, read.Numbers
 	l.readWords(text)
+	l.complete(text)
 
 	var chain []input // of "a * b + c = d + c = e", the inputs of the first side
 	next := 0
@@ -93,6 +95,7 @@ func (l *ledger) enter(text string, read arith.Step) {
 	if l.hasUnknown {
 		l.equate()
 	}
+	l.carry(text)
 }
 
 // yieldsNewValue reports whether an unjudged equation is worth entering as a calculation.

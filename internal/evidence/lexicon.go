@@ -125,13 +125,14 @@ var senses = map[sense]string{
 	continuous | filler: "nearest",
 }
 
+//nolint:misspell // texts use both spellings
 var unitNames = [unitCount]string{
 	dollars: "dollar euro money cost price pay paid earn profit salary",
 	cents:   "cent", percentage: "percent percentage",
 	seconds: "seconds sec", minutes: "minute min", hours: "hour hr hourly", days: "day daily", weeks: "week weekly",
 	months: "month monthly", years: "year yearly annual annually",
 	inches: "inch", feet: "foot feet ft", yards: "yard", miles: "mile",
-	centimetres: "centimetre centimeter cm", metres: "metre meter", kilometres: "kilometre kilometer km", //nolint:misspell // as written
+	centimetres: "centimetre centimeter cm", metres: "metre meter", kilometres: "kilometre kilometer km",
 	ounces: "ounce oz", pounds: "pound lb lbs", grams: "gram", kilograms: "kilogram kg",
-	millilitres: "millilitre milliliter ml", litres: "litre liter", gallons: "gallon", //nolint:misspell // as written
+	millilitres: "millilitre milliliter ml", litres: "litre liter", gallons: "gallon",
 }

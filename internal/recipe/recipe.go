@@ -1,0 +1,138 @@
+package recipe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay"
+)
+
+// Sources are the published data sets. Derive does not change them.
+type Sources struct {
+	Train []assay.Record // genrm-train
+	Dev   []assay.Record // genrm-dev, whose questions go to validation only
+	GSM8K []assay.Record // GSM8K's training questions with their references
+}
+
+// Records for each usable source question. The published sources give about 50,000 and 1,200.
+const (
+	trainingVariants   = 7.4
+	validationVariants = 2
+)
+
+// Derive returns the training and validation records. A record's ID is its source's, a slash, the kind of variant, another
+// slash and a serial number.
+func Derive(ctx context.Context, sources Sources, seed uint64) (train, validation []assay.Record, err error) {
+	lessons, pools, err := derive(ctx, sources, seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	return records(lessons), records(pools), nil
+}
+
+// A product is a finished record, with where each of its samples came from.
+type product struct {
+	record  assay.Record
+	origins []string
+}
+
+func records(products []product) []assay.Record {
+	all := make([]assay.Record, 0, len(products))
+	for _, p := range products {
+		if len(p.record.Samples) > 0 {
+			all = append(all, p.record)
+		}
+	}
+	return all
+}
+
+func derive(ctx context.Context, sources Sources, seed uint64) (lessons, pools []product, err error) {
+	train, err := prepareAll(ctx, trainingSources(sources))
+	if err != nil {
+		return nil, nil, err
+	}
+	dev, err := prepareAll(ctx, sources.Dev)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(train) == 0 || len(dev) == 0 {
+		return nil, nil, errors.New("the training and dev sources each need a question with a numeric answer and a sound solution")
+	}
+	people, trainDeck, devDeck := findPeople(train), newDeck(train), newDeck(dev)
+	lessons, err = parallel(ctx, int(trainingVariants*float64(len(train))), func(i int) product {
+		return lesson(newDice(seed, 2*i), trainDeck, people, i)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	pools, err = parallel(ctx, validationVariants*len(dev), func(i int) product {
+		return pool(newDice(seed, 2*i+1), devDeck, i)
+	})
+	return lessons, pools, err
+}
+
+// trainingSources returns each question of Train and GSM8K once, and none of Dev's.
+func trainingSources(sources Sources) []assay.Record {
+	key := func(r assay.Record) string { return strings.Join(strings.Fields(strings.ToLower(r.Question)), "") }
+	seen := map[string]bool{}
+	for _, r := range sources.Dev {
+		seen[key(r)] = true
+	}
+	var all []assay.Record
+	for _, source := range [][]assay.Record{sources.Train, sources.GSM8K} {
+		for _, r := range source {
+			if k := key(r); !seen[k] {
+				seen[k] = true
+				all = append(all, r)
+			}
+		}
+	}
+	return all
+}
+
+// parallel returns build(0) to build(n-1).
+func parallel[T any](ctx context.Context, n int, build func(i int) T) ([]T, error) {
+	results := make([]T, n)
+	workers := runtime.GOMAXPROCS(0)
+	var group errgroup.Group
+	for w := range workers {
+		group.Go(func() error {
+			for i := w; i < n && ctx.Err() == nil; i += workers {
+				results[i] = build(i)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, fmt.Errorf("deriving records: %w", err)
+	}
+	return results, nil
+}
+
+// dice are one record's own random numbers, so that the order of the work does not matter.
+type dice struct{ *rand.Rand }
+
+func newDice(seed uint64, stream int) dice {
+	return dice{rand.New(rand.NewPCG(seed, (uint64(stream)+1)*0x9e3779b97f4a7c15))}
+}
+
+func (d dice) chance(p float64) bool { return d.Float64() < p }
+
+func (d dice) between(low, high int) int { return low + d.IntN(high-low+1) }
+
+func oneOf[T any](d dice, items ...T) T { return items[d.IntN(len(items))] }
+
+// someOf returns up to n of the items, in a random order.
+func someOf[T any](d dice, items []T, n int) []T {
+	var chosen []T
+	for _, i := range d.Perm(len(items))[:min(n, len(items))] {
+		chosen = append(chosen, items[i])
+	}
+	return chosen
+}

@@ -1,0 +1,129 @@
+// Bench times Assay against PyTorch and ONNX Runtime, in alternating rounds on the same solutions.
+// README.md describes the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/kernel"
+)
+
+const base = "sentence-transformers/all-MiniLM-L6-v2"
+
+// A comparison is one line of the report.
+type comparison struct {
+	name, title, peer, unit string
+	prepare                 func(*bench, context.Context) (contest, error)
+}
+
+var comparisons = []comparison{
+	{"path", "path scoring", "PyTorch", "solutions/s", (*bench).pathAgainstPyTorch},
+	{"onnx", "path scoring", "ONNX Runtime", "solutions/s", (*bench).pathAgainstONNX},
+	{"train", "training a path verifier, batches of 16", "PyTorch", "solutions/s", (*bench).training},
+	{"steps", "step-scoring 16 solutions of a question", "PyTorch", "solutions/s", (*bench).stepScoring},
+	{"candidates", "rating 20 candidates after four steps", "PyTorch", "candidates/s", (*bench).rating},
+	{"matmul", "MiniLM's matrix products on one core", "FMA limit", "GFLOP/s", (*bench).products},
+}
+
+// A bench holds the flags, and the peer once a comparison has needed it.
+type bench struct {
+	python, data string
+	rounds       int
+	quick        bool
+	peer         *peer
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.python, "python", "python3", "a Python that has bench/requirements.txt installed")
+	flag.StringVar(&b.data, "data", filepath.Join(os.Getenv("ASSAY_DATA"), "pools", "genrm-dev.jsonl.gz"),
+		"labelled solutions, at least 16 for each question")
+	flag.IntVar(&b.rounds, "rounds", 5, "timed rounds for each comparison")
+	flag.BoolVar(&b.quick, "quick", false, "only check that it runs: one small round, and the peer is not tuned")
+	only := flag.String("only", names(), "the comparisons to run")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := errors.Join(b.run(ctx, strings.Split(*only, ",")), b.peer.close())
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func names() string {
+	var all []string
+	for _, c := range comparisons {
+		all = append(all, c.name)
+	}
+	return strings.Join(all, ",")
+}
+
+func (b *bench) run(ctx context.Context, only []string) error {
+	var chosen []comparison
+	for _, name := range only {
+		i := slices.IndexFunc(comparisons, func(c comparison) bool { return c.name == name })
+		if i < 0 {
+			return fmt.Errorf("-only: %q is none of %s", name, names())
+		}
+		chosen = append(chosen, comparisons[i])
+	}
+	if b.quick {
+		b.rounds = 1
+		fmt.Println("A quick run: its figures mean nothing.")
+	}
+	if b.rounds < 1 {
+		return errors.New("-rounds must be at least 1")
+	}
+	fmt.Printf("%s, %d cores, %s kernels, %s\n%s, float32, rounds: %d\n",
+		processor(), runtime.GOMAXPROCS(0), kernel.Name(), runtime.Version(), base, b.rounds)
+	for _, c := range chosen {
+		if err := b.compare(ctx, c); err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	if b.peer != nil {
+		fmt.Printf("\n%s\n", b.peer.versions)
+	}
+	return nil
+}
+
+func (b *bench) compare(ctx context.Context, c comparison) error {
+	fmt.Printf("\n%s: %s\n", c.name, c.title)
+	contest, err := c.prepare(b, ctx)
+	if err != nil {
+		return err
+	}
+	r, err := contest.alternate(ctx, b.rounds)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("  %-13s %7.1f %s\n", "Assay", median(r.ours), c.unit)
+	fmt.Printf("  %-13s %7.1f %s%s\n", c.peer, median(r.theirs), c.unit, contest.note())
+	fmt.Printf("  %-13s %7.2f (%.2f to %.2f)\n", "ratio", median(r.ratios), slices.Min(r.ratios), slices.Max(r.ratios))
+	return nil
+}
+
+// processor returns the name that Linux gives it, with the numbers that tell generations apart under a hypervisor.
+func processor() string {
+	info, err := os.ReadFile("/proc/cpuinfo")
+	fields := map[string]string{}
+	for line := range strings.Lines(string(info)) {
+		key, value, _ := strings.Cut(line, ":")
+		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
+	}
+	if err != nil || fields["model name"] == "" {
+		return runtime.GOOS + "/" + runtime.GOARCH
+	}
+	return fmt.Sprintf("%s (family %s, model %s)", fields["model name"], fields["cpu family"], fields["model"])
+}

@@ -1,0 +1,195 @@
+"""The other side of `go run ./bench`, which starts it with a model's name and a number of threads.
+
+It prints its versions, then answers each request on standard input with one line of JSON.
+"""
+
+import json
+import platform
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any, NamedTuple, TypedDict
+
+import numpy as np
+import onnxruntime as ort
+import torch
+import transformers as hf
+from huggingface_hub import hf_hub_download
+from onnxruntime.transformers.optimizer import optimize_model
+from tokenizers import Tokenizer
+from torch.nn import functional
+
+BASE, THREADS = sys.argv[1], int(sys.argv[2])
+ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2"
+WIDTH, HEADS = 384, 12
+BATCH_SIZES = (4, 1, 2, 8, 16)
+
+
+class Text(TypedDict):
+    first: str
+    second: str
+    right: bool
+    group: int
+
+
+class Batch(NamedTuple):
+    texts: list[Text]
+    inputs: dict[str, Any]
+
+
+# A way of doing a task takes the texts of one call, and returns the batches that it made of them.
+Way = Callable[[list[Text]], list[Batch]]
+
+
+@cache
+def tokenizer() -> Any:
+    loaded = Tokenizer.from_file(hf_hub_download(BASE, "tokenizer.json"))
+    loaded.no_padding()
+    loaded.no_truncation()
+    return loaded
+
+
+def sorted_batches(texts: list[Text], size: int) -> list[Batch]:
+    encodings = tokenizer().encode_batch_fast([(text["first"], text["second"]) for text in texts])
+    order = sorted(range(len(texts)), key=lambda i: -len(encodings[i]))
+    batches = []
+    for start in range(0, len(order), size):
+        chosen = order[start : start + size]
+        some = [encodings[i] for i in chosen]
+        for encoding in some:
+            encoding.pad(len(some[0]))
+        inputs = {
+            "input_ids": np.array([e.ids for e in some], dtype=np.int64),
+            "token_type_ids": np.array([e.type_ids for e in some], dtype=np.int64),
+            "attention_mask": np.array([e.attention_mask for e in some], dtype=np.int64),
+        }
+        batches.append(Batch([texts[i] for i in chosen], inputs))
+    return batches
+
+
+class Verifier:
+    """The encoder under a head like Assay's. With `pool`, it reads a maximum over the tokens, and otherwise [CLS]."""
+
+    def __init__(self, pool: bool = False) -> None:
+        self.pool = pool
+        self.encoder = hf.AutoModel.from_pretrained(
+            BASE,
+            dtype=torch.float32,
+            attn_implementation="sdpa",
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.1,
+            attention_probs_dropout_prob=0.0,
+        ).eval()
+        self.head = torch.nn.Sequential(torch.nn.Linear(WIDTH, WIDTH), torch.nn.ReLU(), torch.nn.Linear(WIDTH, 1))
+        self.weights = [*self.encoder.parameters(), *self.head.parameters()]
+        self.optimiser = torch.optim.AdamW(self.weights, lr=1e-4, weight_decay=0.0, fused=True)
+
+    def logits(self, batch: Batch) -> Any:
+        inputs = {name: torch.from_numpy(rows) for name, rows in batch.inputs.items()}
+        hidden = self.encoder(**inputs).last_hidden_state
+        if self.pool:
+            return self.head(hidden.masked_fill(inputs["attention_mask"][..., None] == 0, -torch.inf).amax(1))[:, 0]
+        return self.head(hidden[:, 0])[:, 0]
+
+    def score(self, size: int, texts: list[Text]) -> list[Batch]:
+        batches = sorted_batches(texts, size)
+        with torch.inference_mode():
+            for batch in batches:
+                self.logits(batch).sigmoid().tolist()
+        return batches
+
+    def train(self, size: int, texts: list[Text]) -> list[Batch]:
+        """Take one step on all the texts, under cross-entropy plus the pairwise loss."""
+        self.encoder.train()
+        batches = sorted_batches(texts, size)
+        logits = torch.cat([self.logits(batch) for batch in batches])
+        labels, groups = torch.tensor([(text["right"], text["group"]) for b in batches for text in b.texts]).T
+        pairs = (groups[:, None] == groups) & (labels[:, None] > labels)
+        loss = functional.binary_cross_entropy_with_logits(logits, labels.float())
+        (loss - functional.logsigmoid(logits[:, None] - logits)[pairs].mean()).backward()
+        torch.nn.utils.clip_grad_norm_(self.weights, 1.0, foreach=True)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        return batches
+
+
+def onnx_way(path: str, at_once: int) -> Way:
+    """Run one text at a time, so with no padding, on each of so many threads."""
+    options = ort.SessionOptions()
+    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_ALL
+    options.intra_op_num_threads = THREADS // at_once
+    session = ort.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    workers = ThreadPoolExecutor(at_once)
+
+    def run(texts: list[Text]) -> list[Batch]:
+        batches = sorted_batches(texts, 1)
+        list(workers.map(lambda batch: session.run(None, batch.inputs), batches))
+        return batches
+
+    return run
+
+
+def onnx_ways() -> dict[str, Way]:
+    exported = hf_hub_download(ONNX_EXPORT, "onnx/model.onnx")
+    with tempfile.TemporaryDirectory() as folder:
+        fused = f"{folder}/fused.onnx"
+        optimize_model(exported, "bert", num_heads=HEADS, hidden_size=WIDTH).save_model_to_file(fused)
+        return {
+            f"{graph}, {at_once} at a time": onnx_way(path, at_once)
+            for graph, path in (("transformer optimiser", fused), ("session optimiser", exported))
+            for at_once in (THREADS, 1)
+        }
+
+
+@cache
+def ways_of(task: str) -> dict[str, Way]:
+    if task == "onnx":
+        return onnx_ways()
+    model = Verifier(pool=task == "candidates")
+    if task == "train":
+        return {f"sub-batches of {size}": partial(model.train, size) for size in (4, 2, 8, 16)}
+    return {f"batches of {size}": partial(model.score, size) for size in BATCH_SIZES}
+
+
+def measure(way: Way, calls: list[list[Text]]) -> dict[str, float]:
+    start = time.perf_counter()
+    batches = [batch for texts in calls for batch in way(texts)]
+    seconds = time.perf_counter() - start
+    masks = [batch.inputs["attention_mask"] for batch in batches]
+    tokens = sum(int(mask.sum()) for mask in masks)
+    return {"seconds": seconds, "tokens": tokens, "padding": sum(mask.size for mask in masks) - tokens}
+
+
+def fastest(ways: dict[str, Way], calls: list[list[Text]]) -> str:
+    """Time each way, and then the best two again, so that one disturbance does not decide."""
+    next(iter(ways.values()))(calls[0][:16])
+    seconds = {name: measure(way, calls)["seconds"] for name, way in ways.items()}
+    for name in sorted(seconds, key=seconds.__getitem__)[:2]:
+        seconds[name] = min(seconds[name], measure(ways[name], calls)["seconds"])
+    return min(seconds, key=seconds.__getitem__)
+
+
+def main() -> None:
+    replies, sys.stdout = sys.stdout, sys.stderr  # what a library prints must not pass for a reply
+    hf.logging.set_verbosity_error()
+    hf.logging.disable_progress_bar()
+    torch.set_num_threads(THREADS)
+    versions = [f"{module.__name__} {module.__version__}" for module in (torch, hf, ort)]
+    print(json.dumps(", ".join([f"Python {platform.python_version()}", *versions])), file=replies, flush=True)
+
+    chosen: dict[str, str] = {}
+    for line in sys.stdin.buffer:
+        request = json.loads(line)
+        task, calls = request["task"], request["calls"]
+        ways = ways_of(task)
+        if request["tune"]:
+            chosen[task] = fastest(ways, calls)
+        setting = chosen.get(task, next(iter(ways)))
+        print(json.dumps({**measure(ways[setting], calls), "setting": setting}), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -40,7 +40,8 @@ func (c contest) alternate(ctx context.Context, rounds int) (r results, err erro
 			}
 		}
 		if round > 0 {
-			r.ours, r.theirs, r.ratios = append(r.ours, speeds[0]), append(r.theirs, speeds[1]), append(r.ratios, speeds[0]/speeds[1])
+			r.ours, r.theirs = append(r.ours, speeds[0]), append(r.theirs, speeds[1])
+			r.ratios = append(r.ratios, speeds[0]/speeds[1])
 		}
 	}
 	return r, nil

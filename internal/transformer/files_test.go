@@ -131,7 +131,8 @@ func TestHalfPrecision(t *testing.T) {
 					tensor.Data[i] = float32(math.Floor(float64(x)*32)+0.5) / 32 // exact in both types, and never 0
 					cells = binary.LittleEndian.AppendUint16(cells, narrow(math.Float32bits(tensor.Data[i])))
 				}
-				header[tensor.Name] = map[string]any{"dtype": dtype, "shape": tensor.Shape, "data_offsets": []int{start, len(cells)}}
+				offsets := []int{start, len(cells)}
+				header[tensor.Name] = map[string]any{"dtype": dtype, "shape": tensor.Shape, "data_offsets": offsets}
 			}
 			folder, text := folderWith(t, "llama-untied", tensors), jsonOf(t, header)
 			folder[WeightsFile].Data = slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, cells)
@@ -146,7 +147,7 @@ func TestDamagedFolders(t *testing.T) {
 	at := slices.IndexFunc(tensors, func(tensor safetensors.Tensor) bool { return tensor.Name == name })
 	transposed := slices.Clone(tensors)
 	transposed[at].Shape = []int{20, 12}
-	whole := weightsFile(t, tensors).Data
+	whole, huge := weightsFile(t, tensors).Data, configWith(t, "bert", `{"vocab_size":4000000,"hidden_size":12000}`)
 
 	for _, c := range []struct {
 		folder fstest.MapFS
@@ -157,7 +158,7 @@ func TestDamagedFolders(t *testing.T) {
 		{folder: folderWith(t, "bert", slices.Concat(tensors[:at], tensors[at+1:])), want: name + " is missing"},
 		{folder: folderWith(t, "bert", transposed), want: name + " has shape [20 12], but config.json asks for [12 20]"},
 		{folderWith(t, "bert", tensors), ConfigFile, configWith(t, "bert", `{"num_hidden_layers":3}`), "layer.2.attention"},
-		{folderWith(t, "bert", tensors), ConfigFile, configWith(t, "bert", `{"vocab_size":4000000,"hidden_size":12000}`), "[23 12]"},
+		{folderWith(t, "bert", tensors), ConfigFile, huge, "[23 12]"},
 		{folderWith(t, "bert", tensors), WeightsFile, nil, "model.safetensors: file does not exist"},
 		{folderWith(t, "bert", tensors), WeightsFile, whole[:len(whole)-1], "model.safetensors: "},
 		{folder: folderWith(t, "llama-untied", tinyTensors(t, "llama-tied")), want: "lm_head.weight is missing"},

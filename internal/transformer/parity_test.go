@@ -85,7 +85,8 @@ func (m *trainee) follow(t *testing.T, f fixture) {
 		losses, norms      []float32
 	)
 	for _, w := range m.store.Weights() {
-		weights, parameters = append(weights, w.Data), append(parameters, train.Parameter{Data: w.Data, Pace: 1, Decay: fixtureDecay})
+		weights = append(weights, w.Data)
+		parameters = append(parameters, train.Parameter{Data: w.Data, Pace: 1, Decay: fixtureDecay})
 	}
 	optimiser := train.NewAdamW(parameters)
 	for step := range f.tensors["losses"] {
@@ -160,7 +161,8 @@ func TestRealHiddenStates(t *testing.T) {
 			for cells := range slices.Chunk(hiddenStates(t, n, f.flat(false)), realStride) {
 				sampled = append(sampled, cells[0])
 			}
-			t.Logf("largest difference in %d cells: %.2g", len(sampled), near(t, "hidden states", sampled, f.tensors["hidden"], 1e-4))
+			largest := near(t, "hidden states", sampled, f.tensors["hidden"], 1e-4)
+			t.Logf("largest difference in %d cells: %.2g", len(sampled), largest)
 		})
 	}
 }

@@ -14,9 +14,10 @@ func lesson(d dice, k deck, cast people, serial int) product {
 	p, kind := drawVariant(d, k)
 	drafts := p.drawRight(d, 2)
 	wrong := p.mislead(d)
-	if d.chance(0.97) {
-		wrong = append(wrong, someOf(d, p.wrong, 2-len(wrong))...)
+	if len(wrong) == 0 && d.chance(0.3) {
+		wrong = p.topUp(d, nil, 1) // the generator seldom makes a weak model's errors
 	}
+	wrong = append(wrong, someOf(d, p.wrong, 2-len(wrong))...)
 	drafts = append(drafts, p.topUp(d, wrong, 2)...)
 	if d.chance(0.8) {
 		p.question = cast.rename(d, p.question, drafts)
@@ -60,7 +61,7 @@ func vary(d dice, k deck, preferred []*problem) (problem, string) {
 			}
 		}
 	}
-	if d.chance(0.17) {
+	if d.chance(0.18) {
 		if p = distract(d, p); p.unneeded != nil {
 			kind += "+distractor"
 		}
@@ -122,7 +123,7 @@ const poolSize = 12
 
 // pool returns a validation record. Most are hard, with few right samples; the others have the generator's own accuracy.
 func pool(d dice, k deck, serial int) product {
-	if d.chance(0.25) {
+	if d.chance(0.22) {
 		p, kind := vary(d, k, nil)
 		drafts := slices.Concat(p.right, p.wrong, p.mislead(d))
 		return p.publish(d, "easy "+kind, serial, someOf(d, drafts, poolSize))
@@ -135,7 +136,7 @@ func pool(d dice, k deck, serial int) product {
 }
 
 // rightCount draws how many right samples to set against some wrong ones, so that a plain vote fails about a time in three.
-func rightCount(d dice, wrong int) int { return d.between(1, wrong+1) }
+func rightCount(d dice, wrong int) int { return d.between(1, wrong+d.IntN(2)) }
 
 // HarderPools resamples each record that has right and wrong samples into four pools of up to twelve, in which right answers
 // are much rarer. The samples are the records' own, unchanged, and none occurs twice in a pool.

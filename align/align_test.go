@@ -163,7 +163,8 @@ func TestEmbedderSeesEachPlainStepOnce(t *testing.T) {
 		seen = append(seen, steps...)
 		return Lexical{}.Embed(ctx, steps)
 	})
-	if _, err := Embed(t.Context(), spy, []string{"a", "<<1+1=2>>2"}, []string{"a"}); err != nil || !slices.Equal(seen, []string{"a", "2"}) {
+	_, err := Embed(t.Context(), spy, []string{"a", "<<1+1=2>>2"}, []string{"a"})
+	if err != nil || !slices.Equal(seen, []string{"a", "2"}) {
 		t.Errorf("the embedder saw %q (%v)", seen, err)
 	}
 	if thresholdOf(spy) != 0.8 || thresholdOf(nil) != (Lexical{}).Threshold() {

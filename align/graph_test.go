@@ -16,7 +16,8 @@ func leaf[T float32 | float64](g *gorgonia.ExprGraph, name string, data []float6
 		cells[i] = T(x)
 	}
 	value := tensor.New(tensor.WithShape(len(data)/cols, cols), tensor.WithBacking(cells))
-	return gorgonia.NewMatrix(g, value.Dtype(), gorgonia.WithName(name), gorgonia.WithShape(value.Shape()...), gorgonia.WithValue(value))
+	return gorgonia.NewMatrix(g, value.Dtype(),
+		gorgonia.WithName(name), gorgonia.WithShape(value.Shape()...), gorgonia.WithValue(value))
 }
 
 const testWidth = 3

@@ -11,7 +11,7 @@ import (
 // and computed value into a vector. Numbers count by value, so 1,200 is 1200. It is safe for concurrent use.
 type Lexical struct{}
 
-const lexicalWidth = 512
+const lexicalWidth = 256
 
 // The length of each group of features. Groups have fixed lengths so that a wordy step does not drown its numbers.
 const (

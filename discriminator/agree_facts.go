@@ -159,10 +159,12 @@ func (w clauseWord) isName() bool { return w.capital && !steptext.IsFiller(w.tex
 
 var clauseMarks = strings.NewReplacer(":", " : ", "->", " : ", "→", " : ", "=", " : ")
 
+func endsClause(r rune) bool { return strings.ContainsRune(",;.?!\n", r) }
+
 // clausesOf cuts a text at punctuation and conjunctions.
 func clausesOf(text string) [][]clauseWord {
 	var clauses [][]clauseWord
-	for piece := range strings.FieldsFuncSeq(clauseMarks.Replace(text), func(r rune) bool { return strings.ContainsRune(",;.?!\n", r) }) {
+	for piece := range strings.FieldsFuncSeq(clauseMarks.Replace(text), endsClause) {
 		var clause []clauseWord
 		for field := range strings.FieldsSeq(piece) {
 			if field == ":" {

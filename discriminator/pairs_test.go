@@ -48,9 +48,10 @@ func TestGoldenPairs(t *testing.T) {
 
 const (
 	fruitQuestion  = "Ann buys 3 bags of 14 figs and 5 bags of 16 plums, and eats 9 fruit. How many are left?"
-	fruitReference = "Figs: 3*14=<<3*14=42>>42\nPlums: 5*16=<<5*16=80>>80\nAll: 42+80=<<42+80=122>>122\nLeft: 122-9=<<122-9=113>>113\n#### 113"
-	fruitRight     = "She has 3 * 14 = 42 figs. She has 5 * 16 = 80 plums. That leaves 42 + 80 - 9 = 113. The answer is 113."
-	fruitWrong     = "She has 3 * 14 = 42 figs. She has 5 + 16 = 21 plums. That leaves 42 + 21 - 9 = 54. The answer is 54."
+	fruitReference = "Figs: 3*14=<<3*14=42>>42\nPlums: 5*16=<<5*16=80>>80\nAll: 42+80=<<42+80=122>>122\n" +
+		"Left: 122-9=<<122-9=113>>113\n#### 113"
+	fruitRight = "She has 3 * 14 = 42 figs. She has 5 * 16 = 80 plums. That leaves 42 + 80 - 9 = 113. The answer is 113."
+	fruitWrong = "She has 3 * 14 = 42 figs. She has 5 + 16 = 21 plums. That leaves 42 + 21 - 9 = 54. The answer is 54."
 )
 
 func recordOfTexts(question, reference string, texts ...string) assay.Record {
@@ -74,7 +75,8 @@ func TestFirstWrongStep(t *testing.T) {
 	const (
 		coin, coinReference = "A coin is heads up. Ada flips it. Bo does not. Cy flips it. Which side is up?",
 			"After Ada it is tails. After Bo it is tails. After Cy it is heads. The answer is heads."
-		books, booksReference = "Ada has Emma, Bo has Dune, Cy has Ulysses and Di has Beloved. Ada and Bo swap, then Cy and Di, then Bo and Cy.",
+		books, booksReference = "Ada has Emma, Bo has Dune, Cy has Ulysses and Di has Beloved. " +
+			"Ada and Bo swap, then Cy and Di, then Bo and Cy.",
 			"Ada: Dune, Bo: Emma. Cy: Beloved, Di: Ulysses. Bo: Beloved, Cy: Emma. The answer is Emma."
 	)
 	for name, c := range map[string]struct {
@@ -85,9 +87,11 @@ func TestFirstWrongStep(t *testing.T) {
 		"restating": {fruitQuestion, fruitReference,
 			"Ann buys 3 bags of figs. Each holds 14. Let us count. That is 3 + 14 = 17 figs. The answer is 17.", 3, "Figs: 3*14=42"},
 		"another order": {fruitQuestion, fruitReference,
-			"Plums: 5 * 16 = 80. Figs: 3 * 14 = 42. In all 80 - 42 = 38. So 38 - 9 = 29 are left. The answer is 29.", 2, "All: 42+80=122"},
+			"Plums: 5 * 16 = 80. Figs: 3 * 14 = 42. In all 80 - 42 = 38. So 38 - 9 = 29 are left. The answer is 29.",
+			2, "All: 42+80=122"},
 		"another road": {fruitQuestion, fruitReference,
-			"Figs: 3 * 14 = 42. Then 42 - 9 = 33. With plums, 33 + 5 * 16 = 113. Less 113 - 9 = 104. The answer is 104.", 3, "The answer is 113."},
+			"Figs: 3 * 14 = 42. Then 42 - 9 = 33. With plums, 33 + 5 * 16 = 113. Less 113 - 9 = 104. The answer is 104.",
+			3, "The answer is 113."},
 		"an unused sum": {fruitQuestion, fruitReference,
 			"There are 3 + 5 = 8 bags. Figs: 3 * 14 = 44. The answer is 44.", 1, "Figs: 3*14=42"},
 		"stopping early": {fruitQuestion, fruitReference,
@@ -98,7 +102,8 @@ func TestFirstWrongStep(t *testing.T) {
 		"a step that changes nothing is left out": {coin, coinReference,
 			"Ada flips it to tails. Cy flips it to heads. The answer is tails.", 2, "The answer is heads."},
 		"facts in another order": {books, booksReference,
-			"Cy gets Beloved and Di gets Ulysses. Bo gets Emma and Ada gets Dune. Bo gets Emma and Cy gets Beloved. The answer is Beloved.",
+			"Cy gets Beloved and Di gets Ulysses. Bo gets Emma and Ada gets Dune. " +
+				"Bo gets Emma and Cy gets Beloved. The answer is Beloved.",
 			2, "Bo: Beloved, Cy: Emma."},
 	} {
 		got := onlyComparison(t, recordOfTexts(c.question, c.reference, c.sample), PairSettings{})

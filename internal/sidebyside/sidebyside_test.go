@@ -27,7 +27,8 @@ func compare(reference string, sample ...string) discriminator.Comparison {
 const reference = "She has 3 * 4 = 12 pens. She keeps 12 - 2 = 10. Doubling makes 10 * 2 = 20. The answer is 20."
 
 func ExampleRender() {
-	c := compare(reference, "Let us see.", "There are 3 * 4 = 12 pens in the boxes.", "Doubling makes 12 * 2 = 24.", "The answer is 24.")
+	c := compare(reference,
+		"Let us see.", "There are 3 * 4 = 12 pens in the boxes.", "Doubling makes 12 * 2 = 24.", "The answer is 24.")
 	fmt.Print(Render(c, 76))
 	// Output:
 	// wrong sample 0                             reference
@@ -38,7 +39,7 @@ func ExampleRender() {
 	//                                   missing  1 She keeps 12 - 2 = 10.
 	// 2 Doubling makes 12 * 2 = 24.     WRONG    2 Doubling makes 10 * 2 = 20.
 	// 3 The answer is 24.               differs  3 The answer is 20.
-	// Sample 0 gave a pair. The alignment costs 1.75. In place of step 2: She
+	// Sample 0 gave a pair. The alignment costs 1.70. In place of step 2: She
 	// keeps 12 - 2 = 10.
 }
 
@@ -49,7 +50,9 @@ func TestUnaligned(t *testing.T) {
 }
 
 func FuzzRender(f *testing.F) {
-	for _, step := range []string{"", "\x1b[2J\r\n\t\u009b\u202e\xff", strings.Repeat("苹果", 90), strings.Repeat("e\u0301", 99) + " 😀"} {
+	for _, step := range []string{
+		"", "\x1b[2J\r\n\t\u009b\u202e\xff", strings.Repeat("苹果", 90), strings.Repeat("e\u0301", 99) + " 😀",
+	} {
 		f.Add(step, 0)
 		f.Add(step, 81)
 	}

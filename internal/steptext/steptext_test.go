@@ -7,7 +7,8 @@ import (
 
 func TestWithoutAnnotations(t *testing.T) {
 	for text, want := range map[string]string{
-		"$<<3*4=12>>12 and <<1+1=2>>2": "$12 and 2", "a << b": "a << b", "a >> b << c": "a >> b << c", "1 << 2 is <<2*2=4>>4": "1 << 2 is 4",
+		"$<<3*4=12>>12 and <<1+1=2>>2": "$12 and 2", "a << b": "a << b",
+		"a >> b << c": "a >> b << c", "1 << 2 is <<2*2=4>>4": "1 << 2 is 4",
 	} {
 		if got := WithoutAnnotations(text); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -27,7 +28,8 @@ func TestValue(t *testing.T) {
 }
 
 func TestWordsAndStems(t *testing.T) {
-	if got, want := slices.Collect(Words("Zoë doesn’t flip 3.")), []string{"zoë", "does", "not", "flip"}; !slices.Equal(got, want) {
+	got, want := slices.Collect(Words("Zoë doesn’t flip 3.")), []string{"zoë", "does", "not", "flip"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for _, forms := range [][]string{{"trade", "trades", "traded", "trading"}, {"swap", "swaps", "swapped"}, {"ball", "balls"}} {

@@ -54,10 +54,10 @@ func parseLine(text string) line {
 	}
 	var head, first int
 	for i, n := range l.numbers {
-		switch {
-		case n.joint.operator == 0:
+		switch n.joint.operator {
+		case 0:
 			head, first = i, i
-		case n.joint.operator == '=':
+		case '=':
 			if i-first > 1 {
 				restated := i+1 < len(l.numbers) && strings.IndexByte("+-*/", l.numbers[i+1].joint.operator) >= 0
 				l.equations = append(l.equations, equation{head, first, i, restated})
@@ -212,12 +212,13 @@ func (l line) rewrite(numbers []number) (string, bool) {
 	var b strings.Builder
 	at := 0
 	for i, old := range l.numbers {
-		gap, text, ok := l.text[at:old.start], l.spelling(i), true
+		gap, text := l.text[at:old.start], l.spelling(i)
 		if j := numbers[i].joint; j != old.joint {
 			space := strings.Repeat(" ", min(1, strings.Count(gap, " ")))
 			gap = strings.Repeat(")", j.closes) + space + string(j.operator) + space + strings.Repeat("(", j.opens)
 		}
 		if numbers[i].value != old.value {
+			var ok bool
 			if text, ok = respell(text, numbers[i].value); !ok {
 				return "", false
 			}

@@ -136,7 +136,7 @@ func pool(d dice, k deck, serial int) product {
 }
 
 // rightCount draws how many right samples to set against some wrong ones, so that a plain vote fails about a time in three.
-func rightCount(d dice, wrong int) int { return d.between(1, wrong+d.IntN(2)) }
+func rightCount(d dice, wrong int) int { return d.between(1, max(1, wrong+d.IntN(2))) }
 
 // HarderPools resamples each record that has right and wrong samples into four pools of up to twelve, in which right answers
 // are much rarer. The samples are the records' own, unchanged, and none occurs twice in a pool.

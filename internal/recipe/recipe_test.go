@@ -182,3 +182,12 @@ func TestHarderPoolsHoldTheRecordsOwnSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestPoolWithoutWrongSamples(t *testing.T) {
+	bare := problem{question: "How many?", answer: 3, right: []draft{{steps: []string{"There are 3."}, final: 3, fault: sound}}}
+	for seed := range 30 {
+		if p := pool(newDice(1, seed), newDeck([]problem{bare}), seed); len(p.record.Samples) != 1 {
+			t.Errorf("got %+v", p.record)
+		}
+	}
+}

@@ -59,6 +59,10 @@ type Training struct {
 	// and none if there are fewer than ten.
 	Validation []Record
 
+	// Voting is the rule that calibration starts from, and keeps unless the held-out records clearly favour another.
+	// The default is the rule of the model that is adapted, or else the score-weighted vote.
+	Voting *Voting
+
 	// CheckpointEvery is the number of steps between checkpoints. The default is a checkpoint every minute.
 	CheckpointEvery int
 

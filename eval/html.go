@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"strings"
+	"unicode"
 )
 
 //go:embed page.html
@@ -30,7 +31,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 func visible(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && !strings.ContainsRune("\t\r\n", r) {
-			return printable(r)
+			return unicode.ReplacementChar
 		}
 		return r
 	}, text)

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/terminal"
 )
 
 // WriteText writes the report as plain tables, followed by its warnings and its verdict.
@@ -27,18 +28,10 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	var text strings.Builder
 	for _, line := range lines {
-		text.WriteString(strings.Map(printable, line) + "\n")
+		text.WriteString(terminal.Escape(line) + "\n")
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
-}
-
-// printable keeps a scorer's name from steering the terminal.
-func printable(r rune) rune {
-	if !unicode.IsGraphic(r) {
-		return unicode.ReplacementChar
-	}
-	return r
 }
 
 // lines lays the table out with its first column to the left and the rest to the right.

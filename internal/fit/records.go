@@ -110,7 +110,7 @@ func texts(records []assay.Record) iter.Seq[string] {
 func digest(sets ...[]assay.Record) string {
 	hash := fnv.New64a()
 	for _, r := range slices.Concat(sets...) {
-		fmt.Fprintln(hash, r.Question, r.Reference)
+		fmt.Fprintln(hash, r.Question, r.Answer, r.Reference)
 		for _, s := range r.Samples {
 			_, _ = io.WriteString(hash, s.String()) // a hash never fails
 			fmt.Fprintln(hash, s.Label, s.StepLabels)

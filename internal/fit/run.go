@@ -21,6 +21,7 @@ type run struct {
 	folder  *model.Folder // nil if nothing is written
 	model   *model.Model
 
+	digest            string // of the records
 	training, heldOut []assay.Record
 	units, heldUnits  []Unit
 	rate, headPace    float64
@@ -46,7 +47,6 @@ func Run(ctx context.Context, j Job) (m *model.Model, err error) {
 		r.note("%s already holds the finished run", r.Out)
 		return model.Load(r.Out)
 	}
-	identity := r.identity(true)
 	usable, stopped := r.train(ctx)
 	if !usable {
 		return nil, stopped
@@ -55,7 +55,7 @@ func Run(ctx context.Context, j Job) (m *model.Model, err error) {
 		stopped = r.calibrate(ctx, r.model, r.heldOut)
 	}
 	if stopped == nil {
-		r.model.Run = identity
+		r.model.Run = r.identity(true)
 	}
 	m, err = r.publish(stopped)
 	return m, errors.Join(stopped, err)
@@ -69,6 +69,7 @@ func (r *run) prepareData() (err error) {
 		return errors.New("there are no records to train on")
 	}
 	r.Progress(assay.Progress{Stage: "preparing"})
+	r.digest = digest(r.Records, r.Validation)
 	if r.training, r.heldOut, err = r.split(); err != nil {
 		return err
 	}
@@ -93,6 +94,12 @@ func (r *run) prepareModel(ctx context.Context) (err error) {
 	}
 	// A model that was trained without the language-model loss would spend its adaptation on learning it.
 	r.Language = r.Language && r.model.Layout == model.Causal && (!adapted(r.model) || r.model.Training.LanguageLoss)
+	if r.Voting != nil {
+		r.model.Calibration.Voting = *r.Voting
+		if err := r.model.Calibration.Validate(); err != nil {
+			return err
+		}
+	}
 	r.rate, r.headPace = r.rates(r.model)
 	return nil
 }
@@ -101,7 +108,7 @@ func (r *run) prepareModel(ctx context.Context) (err error) {
 func (r *run) identity(withBudget bool) map[string]string {
 	m := r.model
 	identity := map[string]string{
-		"data": digest(r.training, r.heldOut), "base": r.baseName(), "seed": fmt.Sprint(r.Seed),
+		"data": r.digest, "base": r.baseName(), "seed": fmt.Sprint(r.Seed),
 		"kind": string(m.Kind), "layout": string(m.Layout), "size": fmt.Sprintf("%dx%d", m.Network.Layers, m.Network.Width),
 		"evidence": fmt.Sprint(m.Evidence), "splitter": m.Splitter.String(), "options": r.Options,
 		"loss": r.LossName, "language loss": fmt.Sprint(r.Language), "batch size": fmt.Sprint(r.BatchSize),

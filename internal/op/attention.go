@@ -24,7 +24,7 @@ func (g *Graph) Attention(qkv *Node, forest *Forest, heads Heads) *Node {
 	return g.add(layer{
 		name: "attention", inputs: []*Node{qkv}, weights: weights, cols: heads.Queries * heads.Width,
 		forward: func(y matrix, x []matrix) {
-			g.eachChain(forest, heads, x[0], func(a attending) { a.forward(y) })
+			g.eachChain(forest, heads, x[0], func(a *attending) { a.forward(y) })
 		},
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {
 			g.zero(dx[0])
@@ -32,7 +32,7 @@ func (g *Graph) Attention(qkv *Node, forest *Forest, heads Heads) *Node {
 			if heads.Bias != nil {
 				dBias = sized(dBias, len(forest.trees), len(dw[0].Data))
 			}
-			g.eachChain(forest, heads, x[0], func(a attending) { a.backward(dx[0], dBias, dy) })
+			g.eachChain(forest, heads, x[0], func(a *attending) { a.backward(dx[0], dBias, dy) })
 			if heads.Bias != nil {
 				g.sumRows(dw[0].Data, dBias.Rows, func(sum []float32, tree int) { kernel.Add(sum, sum, dBias.Row(tree)) })
 			}
@@ -51,37 +51,51 @@ type attending struct {
 }
 
 type attentionScratch struct {
-	keys, values   matrix // (L,D), gathered along the path
-	dKeys, dValues matrix
-	p, dp          matrix // a block of probabilities and their gradient
+	keys, values           matrix // (L,D), along the path
+	keyBuffer, valueBuffer matrix
+	dKeys, dValues         matrix
+	p, dp                  matrix // a block of probabilities and their gradient
 
 	packedKeysT, packedKeys, packedValues, packedBlock kernel.Packed
 }
 
 // eachChain gives each worker one head of one tree at a time, since the chains of a tree add to their ancestors' gradients.
-func (g *Graph) eachChain(forest *Forest, heads Heads, qkv matrix, do func(attending)) {
+func (g *Graph) eachChain(forest *Forest, heads Heads, qkv matrix, do func(*attending)) {
 	workers := g.Workers()
 	for len(g.attention) < workers {
 		g.attention = append(g.attention, attentionScratch{})
 	}
 	Parallel(workers, len(forest.trees)*heads.Keys, func(worker, task int) {
-		a := attending{&g.attention[worker], heads, chain{}, forest, qkv, task / heads.Keys, task % heads.Keys}
+		a := &attending{&g.attention[worker], heads, chain{}, forest, qkv, task / heads.Keys, task % heads.Keys}
 		for _, a.chain = range forest.trees[a.tree] {
-			a.gather()
+			a.keys, a.values = a.gather(a.keyColumn(a.group), &a.keyBuffer), a.gather(a.valueColumn(a.group), &a.valueBuffer)
+			a.packedKeysT.Pack(a.keys.T())
 			do(a)
 		}
 	})
 }
 
-func (a *attending) gather() {
-	a.keys, a.values = sized(a.keys, a.pathLen(), a.Width), sized(a.values, a.pathLen(), a.Width)
-	keyColumn, valueColumn := a.keyColumn(a.group), a.valueColumn(a.group)
-	a.eachPathRow(func(position, row int) {
-		from := a.qkv.Row(row)
-		copy(a.keys.Row(position), from[keyColumn:])
-		copy(a.values.Row(position), from[valueColumn:])
+// alongPath calls do with each run of the path: its part of a head's columns in m, and the same positions in gathered.
+func (a *attending) alongPath(m matrix, column int, gathered matrix, do func(inBatch, inPath matrix)) {
+	position := 0
+	for _, span := range a.path {
+		do(m.Slice(span.Start, span.End, column, column+a.Width), band(gathered, position, position+span.Len()))
+		position += span.Len()
+	}
+}
+
+// gather returns a head's columns along the path. Only a path that branches needs copying.
+func (a *attending) gather(column int, buffer *matrix) matrix {
+	if len(a.path) == 1 {
+		return a.qkv.Slice(a.path[0].Start, a.path[0].End, column, column+a.Width)
+	}
+	*buffer = sized(*buffer, a.pathLen(), a.Width)
+	a.alongPath(a.qkv, column, *buffer, func(from, to matrix) {
+		for i := range from.Rows {
+			copy(to.Data[i*to.Stride:][:to.Cols], from.Data[i*from.Stride:])
+		}
 	})
-	a.packedKeysT.Pack(a.keys.T())
+	return *buffer
 }
 
 // eachBlock calls do for each of the group's query heads and each block of the chain's rows, with a.p set.
@@ -150,10 +164,12 @@ func (a *attending) backward(dqkv, dBias, dy matrix) {
 		kernel.MatMulAdd(band(a.dKeys, 0, a.p.Cols), a.dp.T(), &a.packedBlock)
 	})
 
-	keyColumn, valueColumn := a.keyColumn(a.group), a.valueColumn(a.group)
-	a.eachPathRow(func(position, row int) {
-		dKey, dValue := dqkv.Row(row)[keyColumn:][:a.Width], dqkv.Row(row)[valueColumn:][:a.Width]
-		kernel.Add(dKey, dKey, a.dKeys.Row(position))
-		kernel.Add(dValue, dValue, a.dValues.Row(position))
-	})
+	scatter := func(to, from matrix) {
+		for i := range from.Rows {
+			row := to.Data[i*to.Stride:][:to.Cols]
+			kernel.Add(row, row, from.Data[i*from.Stride:][:from.Cols])
+		}
+	}
+	a.alongPath(dqkv, a.keyColumn(a.group), a.dKeys, scatter)
+	a.alongPath(dqkv, a.valueColumn(a.group), a.dValues, scatter)
 }

@@ -82,14 +82,3 @@ func (c chain) pathLen() int {
 	}
 	return n
 }
-
-// eachPathRow calls do with each position of the chain's path and the row that holds it.
-func (c chain) eachPathRow(do func(position, row int)) {
-	position := 0
-	for _, span := range c.path {
-		for row := span.Start; row < span.End; row++ {
-			do(position, row)
-			position++
-		}
-	}
-}

@@ -25,7 +25,7 @@ func (m *memory) take(rows, cols, readers int) *tensor.Dense {
 		buffer, m.free[cols] = free[len(free)-1], free[:len(free)-1] // the last one used is the likeliest to be in cache
 	}
 	if len(buffer) < rows*cols {
-		buffer = make([]float32, (rows+rows/4)*cols)
+		buffer = make([]float32, (rows+rows/8)*cols)
 	}
 	t := dense(buffer[:rows*cols], rows, cols)
 	m.lent[t] = &loan{buffer, cols, readers}

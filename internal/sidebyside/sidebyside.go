@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/align"
 	"github.com/assay/assay/discriminator"
+	"github.com/assay/assay/internal/terminal"
 )
 
 const (
@@ -26,7 +27,7 @@ func Render(c discriminator.Comparison, width int) string {
 	if len(c.Alignment.Columns) > 0 {
 		p.table(c)
 	}
-	for _, line := range wrap(summary(c), width) {
+	for _, line := range terminal.Wrap(summary(c), width) {
 		p.WriteString(line + "\n")
 	}
 	return p.String()
@@ -38,7 +39,7 @@ func summary(c discriminator.Comparison) string {
 		text += fmt.Sprintf(" The alignment costs %.2f.", c.Alignment.Cost)
 	}
 	if len(c.Pairs) > 0 {
-		text += fmt.Sprintf(" In place of step %d: %s", c.FirstWrong, Escape(c.Pairs[0].Right))
+		text += fmt.Sprintf(" In place of step %d: %s", c.FirstWrong, c.Pairs[0].Right)
 	}
 	return text
 }
@@ -53,7 +54,7 @@ func (p *page) table(c discriminator.Comparison) {
 	if c.Against >= 0 {
 		against = fmt.Sprintf("correct sample %d", c.Against)
 	}
-	p.row(wrap(fmt.Sprintf("wrong sample %d", c.Sample), p.side), "", wrap(against, p.side))
+	p.row(terminal.Wrap(fmt.Sprintf("wrong sample %d", c.Sample), p.side), "", terminal.Wrap(against, p.side))
 	rule := []string{strings.Repeat("-", p.side)}
 	p.row(rule, "", rule)
 	for i, column := range c.Alignment.Columns {
@@ -72,7 +73,7 @@ func (p *page) step(steps []string, i int) []string {
 	}
 	digits := len(strconv.Itoa(len(steps) - 1))
 	label := fmt.Sprintf("%*d ", digits, i)
-	lines := wrap(Escape(steps[i]), p.side-len(label))
+	lines := terminal.Wrap(steps[i], p.side-len(label))
 	for k := range lines {
 		lines[k], label = label+lines[k], strings.Repeat(" ", len(label))
 	}
@@ -81,7 +82,7 @@ func (p *page) step(steps []string, i int) []string {
 
 func (p *page) row(left []string, mark string, right []string) {
 	for k := range max(len(left), len(right)) {
-		line := pad(lineAt(left, k), p.side) + gutter + pad(mark, markWidth) + gutter + lineAt(right, k)
+		line := terminal.Pad(lineAt(left, k), p.side) + gutter + terminal.Pad(mark, markWidth) + gutter + lineAt(right, k)
 		p.WriteString(strings.TrimRight(line, " ") + "\n")
 		mark = ""
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/discriminator"
+	"github.com/assay/assay/internal/terminal"
 )
 
 func compare(reference string, sample ...string) discriminator.Comparison {
@@ -58,7 +59,7 @@ func FuzzRender(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, step string, width int) {
 		for line := range strings.SplitSeq(Render(compare(step+"\n"+reference, step, "The answer is 3."), width), "\n") {
-			if cells(line) > max(width, narrowest) {
+			if terminal.Cells(line) > max(width, narrowest) {
 				t.Errorf("%q is wider than %d", line, width)
 			}
 			if !utf8.ValidString(line) || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) }) {

@@ -2,49 +2,82 @@
 package terminal
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
-// Escape spells out the characters that could steer a terminal or reorder a line, as in \x1b. A tab becomes a space.
+// Escape spells out, as Go would, whatever in a text could steer a terminal: control and formatting characters,
+// line breaks, and bytes that are not UTF-8.
 func Escape(text string) string {
-	var escaped strings.Builder
-	for _, r := range text {
+	var b strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
 		switch {
-		case r == '\t':
-			escaped.WriteByte(' ')
-		case unicode.IsGraphic(r) || r == '\u200c' || r == '\u200d': // some scripts and emoji need the joiners
-			escaped.WriteRune(r)
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&b, `\x%02x`, text[0])
+		case unicode.IsGraphic(r):
+			b.WriteRune(r)
 		default:
-			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
+		text = text[size:]
 	}
-	return escaped.String()
+	return b.String()
 }
 
-// Wrap escapes text and breaks it into at least one line, at its own line breaks and between words.
-// A word that is longer than width is broken too.
-func Wrap(text string, width int) []string {
+// Cells returns how many columns an escaped text takes.
+func Cells(text string) (n int) {
+	for _, r := range text {
+		n += runeCells(r)
+	}
+	return n
+}
+
+func runeCells(r rune) int {
+	if unicode.In(r, unicode.Mn, unicode.Me) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
+
+// Pad fills an escaped text with spaces up to so many columns.
+func Pad(text string, columns int) string {
+	return text + strings.Repeat(" ", max(0, columns-Cells(text)))
+}
+
+// Wrap escapes a text and breaks it into at least one line: at its own line breaks, and between words where it can.
+func Wrap(text string, columns int) []string {
 	var lines []string
-	for paragraph := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
-		rest := Escape(paragraph)
-		for {
-			end := 0
-			for n := 0; n < max(1, width) && end < len(rest); n++ {
-				_, size := utf8.DecodeRuneInString(rest[end:])
-				end += size
+	var line strings.Builder
+	used := 0
+	flush := func() {
+		lines, used = append(lines, line.String()), 0
+		line.Reset()
+	}
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		for word := range strings.FieldsSeq(paragraph) {
+			if word = Escape(word); used > 0 && used+1+Cells(word) > columns {
+				flush()
+			} else if used > 0 {
+				word = " " + word
 			}
-			if end == len(rest) {
-				break
+			for _, r := range word {
+				if used+runeCells(r) > columns {
+					flush()
+				}
+				line.WriteRune(r)
+				used += runeCells(r)
 			}
-			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
-				end = space
-			}
-			lines, rest = append(lines, rest[:end]), strings.TrimLeft(rest[end:], " ")
 		}
-		lines = append(lines, rest)
+		flush()
 	}
 	return lines
 }

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assay/assay/internal/run"
+	"github.com/assay/assay/steps"
+)
+
+// inputFlags declares what every verb that reads records takes, and returns its check.
+func inputFlags(f *pflag.FlagSet, in *run.Input) func(files []string) error {
+	f.StringToStringVar(&in.Fields, "field", nil, "read one of our fields from another, as `OURS=THEIRS`: question=Aufgabe")
+	f.Float64Var(&in.Judge.Tolerance, "tolerance", 0, "count numbers this close as the same answer")
+	f.Lookup("field").DefValue = ""
+	return func(files []string) error {
+		if in.Files = append(in.Files, files...); len(in.Files) == 0 {
+			return errors.New("no input: name a file, or - for standard input")
+		}
+		if !(in.Judge.Tolerance >= 0) {
+			return errors.New("--tolerance cannot be negative")
+		}
+		return in.Validate()
+	}
+}
+
+func splitterFlag(f *pflag.FlagSet, s *steps.Splitter) {
+	f.TextVar(s, "split", steps.Sentences, "cut texts into steps at `sentences`, lines, paragraphs or numbered")
+}
+
+// oneOf checks a flag's value, which may be left empty.
+func oneOf(flag, value string, allowed ...string) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("--%s is %q, but must be one of %s", flag, value, strings.Join(allowed, ", "))
+}
+
+// refuse reports the first of the flags that was given although it does not apply.
+func refuse(f *pflag.FlagSet, why string, flags ...string) error {
+	for _, flag := range flags {
+		if f.Changed(flag) {
+			return fmt.Errorf("--%s %s", flag, why)
+		}
+	}
+	return nil
+}
+
+// positive reports the first of the numeric flags that was set to zero or less.
+func positive(f *pflag.FlagSet, flags ...string) error {
+	for _, flag := range flags {
+		if value := f.Lookup(flag).Value.String(); f.Changed(flag) && (value[0] == '-' || value == "0" || value == "0s" || value == "NaN") {
+			return fmt.Errorf("--%s is %s, but must be above 0", flag, value)
+		}
+	}
+	return nil
+}

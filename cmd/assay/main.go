@@ -1,0 +1,128 @@
+// Assay trains small verifiers of step-by-step reasoning on a CPU, and uses them to score and choose among solutions.
+// Run "assay help" for its verbs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/assay/assay/internal/run"
+)
+
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// A verb declares its flags, and returns a function that checks them once they are parsed and gives the work to do.
+type verb struct {
+	name, arguments, summary string
+	declare                  func(*pflag.FlagSet) func(arguments []string) (work, error)
+}
+
+type work interface {
+	Run(context.Context, *run.Console) error
+}
+
+var verbs = []verb{
+	{"score", "FILE...", "score each solution and its steps, and pick an answer", scoreFlags},
+	{"eval", "FILE...", "say whether a scorer picks better than a majority vote", evalFlags},
+	{"train", "--data FILE --out DIR", "train a verifier or a discriminator", trainFlags},
+	{"align", "FILE...", "align wrong solutions with right ones, and find their first wrong step", alignFlags},
+	{"tasks", "[TASK...]", "generate labelled problems to try the other verbs on", tasksFlags},
+}
+
+func main() {
+	// Most of the heap is weights and buffers that live to the end, so the default would double it for little gain.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(15)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(command(ctx, os.Args[1:], &run.Console{
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, OutWidth: columns(os.Stdout), ErrWidth: columns(os.Stderr),
+	}))
+}
+
+// columns returns the width of a terminal, or 0 if the file is not one.
+func columns(file *os.File) int {
+	if !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
+func command(ctx context.Context, args []string, c *run.Console) int {
+	if len(args) == 2 && args[0] == "help" {
+		args = []string{args[1], "--help"}
+	}
+	switch {
+	case len(args) == 0:
+		fmt.Fprint(c.Err, overview())
+		return exitUsage
+	case slices.Contains([]string{"help", "--help", "-h"}, args[0]):
+		fmt.Fprint(c.Out, overview())
+		return exitDone
+	}
+	i := slices.IndexFunc(verbs, func(v verb) bool { return v.name == args[0] })
+	if i < 0 {
+		c.Note("assay: unknown verb %q\n\n%s", args[0], strings.TrimSpace(overview()))
+		return exitUsage
+	}
+	return verbs[i].run(ctx, args[1:], c)
+}
+
+func (v verb) run(ctx context.Context, args []string, c *run.Console) int {
+	flags := pflag.NewFlagSet(v.name, pflag.ContinueOnError)
+	flags.SortFlags, flags.Usage = false, func() {}
+	check := v.declare(flags)
+
+	var w work
+	err := flags.Parse(args)
+	if err == nil {
+		w, err = check(flags.Args())
+	}
+	switch {
+	case errors.Is(err, pflag.ErrHelp):
+		fmt.Fprintf(c.Out, "assay %s: %s\n\nUsage: assay %s [flags] %s\n\n%s", v.name, v.summary, v.name, v.arguments, flags.FlagUsages())
+		return exitDone
+	case err != nil:
+		c.Note("assay %s: %v\nRun \"assay help %s\" for its usage.", v.name, err, v.name)
+		return exitUsage
+	}
+
+	err = w.Run(ctx, c)
+	c.EndProgress()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if err != nil {
+		c.Note("assay %s: %v", v.name, err)
+		return exitFailed
+	}
+	return exitDone
+}
+
+func overview() string {
+	var text strings.Builder
+	text.WriteString("Usage: assay VERB [flags] FILE...\n\n")
+	for _, v := range verbs {
+		fmt.Fprintf(&text, "  %-7s%s\n", v.name, v.summary)
+	}
+	text.WriteString("\nA FILE of - is standard input. Run \"assay help VERB\" for a verb's flags.\n")
+	return text.String()
+}

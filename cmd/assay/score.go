@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assay/assay/internal/run"
+)
+
+const modelUsage = "the model's `folder` (default: the built-in verifier)"
+
+func scoreFlags(f *pflag.FlagSet) func([]string) (work, error) {
+	var s run.Score
+	f.StringVar(&s.Model, "model", "", modelUsage)
+	f.BoolVar(&s.Group, "group", false, "merge the rows of each question, which holds the input in memory")
+	f.Float64Var(&s.MinConfidence, "min-confidence", 0, "pick nothing below this confidence")
+	f.BoolVar(&s.JSON, "json", false, "write JSON Lines even on a terminal")
+	checkInput := inputFlags(f, &s.Input)
+	return func(files []string) (work, error) {
+		if !(s.MinConfidence >= 0 && s.MinConfidence <= 1) {
+			return nil, errors.New("--min-confidence must be between 0 and 1")
+		}
+		return &s, checkInput(files)
+	}
+}
+
+func evalFlags(f *pflag.FlagSet) func([]string) (work, error) {
+	var e run.Eval
+	f.StringVar(&e.Scorer.Model, "model", "", modelUsage)
+	f.StringVar(&e.Scorer.Field, "scores", "", "judge the scores stored in this `field` of each sample, not a model")
+	f.StringVar(&e.Against.Model, "against", "", "compare with the model in this `folder`, or with \"default\"")
+	f.StringVar(&e.Against.Field, "against-scores", "", "compare with the scores stored in this `field`")
+	f.BoolVar(&e.JSON, "json", false, "write the figures as one JSON object")
+	f.StringVar(&e.HTML, "html", "", "also write a page with plots and the worst mistakes to this `file`")
+	f.Uint64Var(&e.Seed, "seed", 0, "seed of the subsets and the bootstrap")
+	checkInput := inputFlags(f, &e.Input)
+	return func(files []string) (work, error) {
+		for _, s := range []run.Scorer{e.Scorer, e.Against} {
+			if s.Model != "" && s.Field != "" {
+				return nil, errors.New("a scorer is a model or stored scores, not both; --against and --against-scores name a second one")
+			}
+		}
+		return &e, checkInput(files)
+	}
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"github.com/assay/assay/internal/run"
+)
+
+func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
+	var t run.Train
+	s := &t.Training
+	f.StringArrayVar(&t.Files, "data", nil, "a `file` of labelled solutions; may be repeated")
+	f.StringVar(&s.Out, "out", "", "the `folder` to write")
+	f.StringVar(&t.Kind, "kind", "", "`step`, path or discriminator (default: step, or the kind of verifier that is adapted)")
+	f.StringVar(&s.Base, "base", "", "a Hugging Face `name`, a folder, an Assay model, or \"default\" (default: from scratch)")
+	f.DurationVar(&s.Time, "time", 0, "train for this long, such as 20m")
+	f.IntVar(&s.Steps, "steps", 0, "train for so many steps (default: three passes, within 200 to 5,000)")
+	f.Uint64Var(&s.Seed, "seed", 0, "seed of everything random")
+	f.BoolVar(&s.Resume, "resume", false, "go on from the checkpoint, or start afresh if there is none")
+	f.IntVar(&s.CheckpointEvery, "checkpoint-every", 0, "save every so many `steps` (default: every minute)")
+	f.StringArrayVar(&t.Validation, "validation", nil, "a `file` of held-out records (default: a share of the questions)")
+	f.StringVar(&t.Loss, "loss", "", "`combined` (default), squared, cross-entropy or pairwise;\n"+
+		"for a discriminator max-margin (default), pairwise or cross-entropy")
+	f.BoolVar(&s.NoEvidence, "no-evidence", false, "read text alone, as the papers do")
+	f.BoolVar(&t.NoLanguageLoss, "no-language-loss", false, "leave out a causal step verifier's language-model loss")
+	f.Float64Var(&s.Rate, "rate", 0, "peak learning rate (default: by the base)")
+	f.IntVar(&s.BatchSize, "batch", 0, "solutions in a batch (default 16; 32 for a discriminator)")
+	f.Float64Var(&s.Dropout, "dropout", 0.1, "share of cells dropped after each block")
+	f.IntVar(&s.Width, "width", 0, "width of a model from scratch, a multiple of 32 (default 128)")
+	f.IntVar(&s.Layers, "layers", 0, "layers of a model from scratch (default 3)")
+	splitterFlag(f, &s.Splitter)
+	checkInput := inputFlags(f, &t.Input)
+
+	f.StringVar(&t.Layout, "layout", "", "a discriminator reads a `tree` (default), or the whole text as published")
+	f.Float64Var(&t.Margin, "margin", 0, "a discriminator's margin (default 1)")
+	checkPairing := pairingFlags(f, &t.Pairing)
+
+	return func(files []string) (work, error) {
+		if s.Out == "" {
+			return nil, errors.New("--out is required")
+		}
+		if len(t.Files)+len(files) == 0 {
+			return nil, errors.New("--data is required")
+		}
+		if !(s.Dropout >= 0 && s.Dropout < 1) {
+			return nil, errors.New("--dropout must be at least 0 and below 1")
+		}
+		s.Dropout = cmp.Or(s.Dropout, -1) // the library's 0 means its default
+
+		forKind := cmp.Or(
+			oneOf("loss", t.Loss, "combined", "squared", "cross-entropy", "pairwise"),
+			refuse(f, "needs --kind discriminator", append(pairingFlagNames, "layout", "margin")...))
+		if t.Kind == "discriminator" {
+			forKind = cmp.Or(oneOf("loss", t.Loss, "max-margin", "pairwise", "cross-entropy"), oneOf("layout", t.Layout, "tree", "whole"))
+		}
+		return &t, cmp.Or(oneOf("kind", t.Kind, "step", "path", "discriminator"), forKind, checkInput(files), checkPairing(),
+			positive(f, "time", "steps", "checkpoint-every", "rate", "batch", "width", "layers", "margin"))
+	}
+}

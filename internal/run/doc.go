@@ -1,0 +1,2 @@
+// Package run does each verb's work over files: reading them, calling the library and writing the results.
+package run

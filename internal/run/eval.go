@@ -1,0 +1,100 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/dataset"
+	"github.com/assay/assay/eval"
+	"github.com/assay/assay/internal/durable"
+)
+
+// Eval reports whether a scorer is worth using.
+type Eval struct {
+	Input
+	Scorer  Scorer
+	Against Scorer // the zero Scorer means no comparison
+	Seed    uint64
+	JSON    bool
+	HTML    string
+}
+
+// A Scorer is a model folder, or else the field in which each sample's score is stored.
+type Scorer struct{ Model, Field string }
+
+// Run prints the report before it writes the page, so that a bad path does not lose the figures.
+func (e Eval) Run(ctx context.Context, c *Console) error {
+	entries, records, err := c.load(e.Input)
+	if err != nil {
+		return err
+	}
+	report, err := e.evaluate(ctx, c, e.Scorer, entries, records)
+	if err != nil {
+		return err
+	}
+	if e.Against != (Scorer{}) {
+		other, err := e.evaluate(ctx, c, e.Against, entries, records)
+		if err == nil {
+			err = report.Compare(other)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	c.EndProgress()
+	if e.JSON {
+		err = json.NewEncoder(c.Out).Encode(report)
+	} else {
+		err = report.WriteText(c.Out)
+	}
+	if e.JSON || c.OutWidth == 0 && c.ErrWidth > 0 { // the person is not reading the table, which has them too
+		for _, warning := range report.Warnings {
+			c.Note("warning: %s", warning)
+		}
+	}
+	if err != nil || e.HTML == "" {
+		return err
+	}
+	return durable.Replace(e.HTML, report.WriteHTML)
+}
+
+func (e Eval) evaluate(ctx context.Context, c *Console, s Scorer, entries []*dataset.Entry, records []assay.Record) (*eval.Report, error) {
+	settings := eval.Settings{Name: cmp.Or(s.Field, s.Model, "built-in verifier"), Judge: e.Judge, Seed: e.Seed}
+	if s.Field != "" {
+		scores, err := storedScores(entries, s.Field)
+		if err != nil {
+			return nil, err
+		}
+		return eval.EvaluateScores(ctx, scores, records, settings)
+	}
+	m, err := openModel(s.Model)
+	if err != nil {
+		return nil, err
+	}
+	settings.Progress = func(done, total int) {
+		c.Progress(assay.Progress{Stage: "scoring", Done: float64(done) / float64(total)})
+	}
+	return eval.Evaluate(ctx, m, records, settings)
+}
+
+// storedScores reads each sample's score, and beside the "score" that the score verb writes, its first error too.
+func storedScores(entries []*dataset.Entry, field string) (scores [][]assay.Score, err error) {
+	scores = make([][]assay.Score, len(entries))
+	for i, entry := range entries {
+		for n, sample := range entry.Record.Samples {
+			var score assay.Score
+			if score.Value, err = entry.Number(n, field); err != nil {
+				return nil, err
+			}
+			if first, err := entry.Number(n, "first_error"); err == nil && field == "score" {
+				for step, text := range sample.Steps {
+					score.Steps = append(score.Steps, assay.StepScore{Text: text, Value: score.Value, Wrong: step == int(first)})
+				}
+			}
+			scores[i] = append(scores[i], score)
+		}
+	}
+	return scores, nil
+}

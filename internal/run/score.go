@@ -1,0 +1,114 @@
+package run
+
+import (
+	"context"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/dataset"
+	"github.com/assay/assay/verifier"
+)
+
+// Score adds scores and a pick to each record.
+type Score struct {
+	Input
+	Model         string
+	MinConfidence float64
+	JSON          bool // even on a terminal
+}
+
+// scored is a record's scores, its samples' answers, and the pick if there is one.
+type scored struct {
+	scores     []assay.Score
+	candidates []assay.Candidate
+	pick       *assay.Pick
+}
+
+// Run streams the input, so memory does not grow with the files.
+func (s Score) Run(ctx context.Context, c *Console) error {
+	m, err := openModel(s.Model)
+	if err != nil {
+		return err
+	}
+	voting := m.Voting()
+	voting.MinConfidence, voting.Judge = s.MinConfidence, s.Judge
+	score := func(ctx context.Context, e *dataset.Entry) (r scored, err error) {
+		solutions := e.Record.Solutions()
+		if r.scores, err = m.Score(ctx, e.Record.Problem, solutions); err != nil {
+			return r, err
+		}
+		r.candidates = assay.Candidates(solutions, r.scores, s.Judge)
+		if pick, ok := voting.Pick(r.candidates); ok {
+			r.pick = &pick
+		}
+		return r, nil
+	}
+
+	var records, empty, samples, truncated int
+	writer := dataset.NewWriter(c.Out)
+	err = inOrder(ctx, c.stream(s.Input), score, func(e *dataset.Entry, r scored) error {
+		records, samples = records+1, samples+len(r.scores)
+		if len(r.scores) == 0 {
+			empty++
+		}
+		for _, score := range r.scores {
+			if score.Truncated {
+				truncated++
+			}
+		}
+		if c.OutWidth > 0 && !s.JSON {
+			return r.view(c, e.Record)
+		}
+		return writer.WriteEntry(e, r.recordFields(), r.sampleFields(m.Kind()))
+	})
+	if truncated > 0 {
+		c.Note("warning: %d of %d solutions were longer than the model's window of %d tokens, and are marked truncated",
+			truncated, samples, m.Window())
+	}
+	if empty > 0 {
+		c.Note("warning: %d of %d records have no solutions to score", empty, records)
+	}
+	if records == 0 && err == nil {
+		c.Note("warning: the input has no records")
+	}
+	return err
+}
+
+func (r scored) recordFields() []dataset.Field {
+	type pick struct {
+		Answer     string  `json:"answer"`
+		Index      int     `json:"index"`
+		Confidence float64 `json:"confidence"`
+	}
+	return []dataset.Field{{Name: "pick", Value: (*pick)(r.pick)}}
+}
+
+func (r scored) sampleFields(kind verifier.Kind) [][]dataset.Field {
+	type step struct {
+		Text   string   `json:"text"`
+		Score  float64  `json:"score"`
+		Faults []string `json:"faults"`
+	}
+	all := make([][]dataset.Field, len(r.scores))
+	for i, score := range r.scores {
+		add := func(name string, value any) { all[i] = append(all[i], dataset.Field{Name: name, Value: value}) }
+		var final any
+		if answer := r.candidates[i].Answer; answer != "" {
+			final = answer
+		}
+		add("final", final)
+		add("score", score.Value)
+		if score.Truncated {
+			add("truncated", true)
+		}
+		if kind == verifier.Path {
+			continue
+		}
+		steps := make([]step, len(score.Steps))
+		for n, s := range score.Steps {
+			steps[n] = step{s.Text, s.Value, append([]string{}, s.Faults...)} // an empty list, never null
+		}
+		add("first_error", score.FirstError())
+		add("steps", steps)
+	}
+	return all
+}

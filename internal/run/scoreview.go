@@ -1,0 +1,53 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/internal/terminal"
+)
+
+// view shows a scored record to a person: each step with its score and faults, then the pick.
+func (r scored) view(c *Console, record assay.Record) error {
+	var page strings.Builder
+	write := func(margin, text string) {
+		indent := terminal.Cells(margin)
+		for _, line := range terminal.Wrap(text, max(20, c.OutWidth-indent)) {
+			fmt.Fprintln(&page, margin+line)
+			margin = strings.Repeat(" ", indent)
+		}
+	}
+	write("", record.Question)
+	for i, score := range r.scores {
+		heading := fmt.Sprintf("score %.3f, answer %s", score.Value, cmp.Or(r.candidates[i].Answer, "none"))
+		if score.Truncated {
+			heading += " (truncated)"
+		}
+		page.WriteByte('\n')
+		write(fmt.Sprintf("  solution %d: ", i), heading)
+		if score.Steps == nil {
+			write("    ", record.Samples[i].String())
+		}
+		for n, step := range score.Steps {
+			mark := " "
+			if n == score.FirstError() {
+				mark = "✗"
+			}
+			write(fmt.Sprintf("  %s %.3f  ", mark, step.Value), step.Text)
+			for _, fault := range step.Faults {
+				write("           ! ", fault)
+			}
+		}
+	}
+	page.WriteByte('\n')
+	if r.pick == nil {
+		write("  pick: ", "none")
+	} else {
+		write("  pick: ", fmt.Sprintf("%s (solution %d, confidence %.3f)", r.pick.Answer, r.pick.Index, r.pick.Confidence))
+	}
+	_, err := io.WriteString(c.Out, page.String()+"\n")
+	return err
+}

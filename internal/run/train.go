@@ -1,0 +1,83 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/discriminator"
+	"github.com/assay/assay/verifier"
+)
+
+// Train trains a model of any kind into a folder.
+type Train struct {
+	Input
+	Training   assay.Training
+	Validation []string // files
+	Kind, Loss string
+
+	NoLanguageLoss bool // for verifiers
+
+	Pairing Pairing // for discriminators, as are the rest
+	Layout  string
+	Margin  float64
+}
+
+// Run trains, and says what was saved.
+func (t Train) Run(ctx context.Context, c *Console) error {
+	_, records, err := c.load(t.Input)
+	if err != nil {
+		return err
+	}
+	if len(t.Validation) > 0 {
+		if _, t.Training.Validation, err = c.load(Input{t.Validation, t.Options}); err != nil {
+			return err
+		}
+	}
+	t.Training.Progress, t.Training.Judge = c.Progress, t.Judge
+	if t.Training.Base == BuiltIn {
+		t.Training.Base, t.Training.From = "", verifier.Default().FS()
+	}
+
+	report, err := t.train(ctx, c, records)
+	out := t.Training.Out
+	switch {
+	case report == nil:
+		return err
+	case errors.Is(err, context.Canceled):
+		return fmt.Errorf("interrupted after step %d; %s holds the best model so far, and --resume goes on from there", report.Steps, out)
+	case err != nil:
+		return fmt.Errorf("%w; %s holds the last good model", err, out)
+	}
+	c.Note("trained for %d steps on %d tokens of %d questions in %.0f s", report.Steps, report.Tokens, report.Questions, report.Seconds)
+	if report.BestStep > 0 {
+		c.Note("kept step %d, with a loss of %.4f on %d held-out questions", report.BestStep, report.HeldOutLoss, report.HeldOut)
+	}
+	c.Note("saved %s", out)
+	return nil
+}
+
+// train returns a report whenever a model was saved.
+func (t Train) train(ctx context.Context, c *Console, records []assay.Record) (*assay.TrainingReport, error) {
+	if t.Kind != string(verifier.Discriminator) {
+		m, err := verifier.Train(ctx, records, verifier.Settings{
+			Training: t.Training, Kind: verifier.Kind(t.Kind), Loss: verifier.Loss(t.Loss), NoLanguageLoss: t.NoLanguageLoss,
+		})
+		if m == nil {
+			return nil, err
+		}
+		return new(m.Report()), err
+	}
+	pairs, err := t.Pairing.settings(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	m, err := discriminator.Train(ctx, records, discriminator.Settings{
+		Training: t.Training, Pairs: pairs, Layout: discriminator.Layout(t.Layout), Loss: discriminator.Loss(t.Loss), Margin: t.Margin,
+	})
+	if m == nil {
+		return nil, err
+	}
+	return new(m.Report()), err
+}

@@ -93,8 +93,11 @@ func (m *Model) Parameters(headPace, decay float64) []train.Parameter {
 		if i >= m.pretrained {
 			p.Pace = headPace
 		}
-		if w == m.tags {
+		switch w {
+		case m.tags:
 			p.Pace *= m.embeddingScale()
+		case m.head.features.Weight:
+			p.Pace *= featurePace
 		}
 		if w.Rows > 1 {
 			p.Decay = decay / p.Pace
@@ -103,6 +106,9 @@ func (m *Model) Parameters(headPace, decay float64) []train.Parameter {
 	}
 	return parameters
 }
+
+// featurePace makes up for how seldom most features are other than zero.
+const featurePace = 5
 
 // embeddingScale is how much larger than BERT's the token embeddings are. T5's are so large that they would drown the tags.
 func (m *Model) embeddingScale() float64 {

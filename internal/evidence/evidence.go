@@ -45,13 +45,16 @@ type Step struct {
 // Examine returns the evidence about each of the steps.
 func (q *Question) Examine(steps []string, ending Ending) []Step {
 	found := make([]Step, len(steps))
-	l := newLedger(q)
+	l, symbols := newLedger(q), q.symbols.forSolution()
 	for i, text := range steps {
 		last, before := i == len(steps)-1, l.events
 		read := l.trace.Add(text, last && ending == MidStep)
 		l.enter(text, read)
 
 		found[i].Marks, found[i].Faults = l.marks(), arith.Faults(read.Calculations)
+		if symbols != nil {
+			found[i].Marks = symbols.mark(found[i].Marks, l.passage, func(token) int { return i + 1 })
+		}
 		v := (*vector)(&found[i].Features)
 		q.describe(v)
 		l.describeStep(v, &before, text)

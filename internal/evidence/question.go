@@ -21,6 +21,7 @@ type Question struct {
 	units      [unitCount]bool
 	ask        ask
 	decimals   bool
+	symbols    *symbols // nil if there are quantities
 }
 
 const maxGivens = 64 // so that a set of them is one word
@@ -60,6 +61,7 @@ func Read(question string) *Question {
 		}
 	}
 	q.Marks = q.marks(p)
+	q.symbols = q.readSymbols(question, p)
 	return q
 }
 

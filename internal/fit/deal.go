@@ -41,7 +41,7 @@ func encode(m *model.Model, draws []Draw) []Lesson {
 }
 
 // partTokens bounds one run of the training graph, and so its memory. A larger batch is run in parts.
-const partTokens = 3072
+const partTokens = 2048
 
 // parts cuts a batch into runs of at most partTokens tokens and so many examples.
 func parts(lessons []Lesson, examples int) [][]Lesson {

@@ -28,18 +28,28 @@ func lesson(d dice, k deck, cast people, serial int) product {
 // drawVariant sets the mix of the training questions.
 func drawVariant(d dice, k deck) (problem, string) {
 	switch roll := d.Float64(); {
-	case roll < 0.05:
+	case roll < 0.24:
+		return drawShort(d, k)
+	case roll < 0.34:
+		return vary(d, k, nil) // questions that the generator never got wrong, or never saw
+	}
+	return vary(d, k, k.erring)
+}
+
+// drawShort returns a question of one or two steps, most often with numbers to spare. In GSM8K such a solution is nearly
+// always wrong, which is not so elsewhere.
+func drawShort(d dice, k deck) (problem, string) {
+	switch roll := d.Float64(); {
+	case roll < 0.2:
 		return invent(d), "template"
-	case roll < 0.08:
-		for range 20 {
+	case roll < 0.55:
+		for range 60 {
 			if p, ok := shorten(d, k.deal(d, nil)); ok {
 				return p, "shortened"
 			}
 		}
-	case roll < 0.2:
-		return vary(d, k, nil) // questions that the generator never got wrong, or never saw
 	}
-	return vary(d, k, k.erring)
+	return tell(d), "story"
 }
 
 // vary deals a problem, and may rescale it or add a number that is not needed.
@@ -121,8 +131,14 @@ func (p *problem) publish(d dice, kind string, serial int, drafts []draft) produ
 
 const poolSize = 12
 
-// pool returns a validation record. Most are hard, with few right samples; the others have the generator's own accuracy.
+// pool returns a validation record. Most are hard, with few right samples; the others are short questions, or have the
+// generator's own accuracy.
 func pool(d dice, k deck, serial int) product {
+	if serial%4 == 0 {
+		p, kind := drawShort(d, k)
+		wrong := p.topUp(d, slices.Concat(p.wrong, p.wrong, p.mislead(d)), 4)
+		return p.publish(d, "short "+kind, serial, append(p.drawRight(d, d.between(2, 7)), someOf(d, wrong, d.between(1, 4))...))
+	}
 	if d.chance(0.22) {
 		p, kind := vary(d, k, nil)
 		drafts := slices.Concat(p.right, p.wrong, p.mislead(d))

@@ -33,7 +33,7 @@ func TestRealMix(t *testing.T) {
 		for _, key := range slices.Sorted(maps.Keys(counts)) {
 			t.Logf("%s: %s: %d", name, key, counts[key])
 		}
-		if share := float64(counts["wrong, real"]) / float64(counts["wrong"]); share < 0.6 {
+		if share := float64(counts["wrong, real"]) / float64(counts["wrong"]); share < 0.5 {
 			t.Errorf("%s: only %.2f of the wrong samples are real", name, share)
 		}
 		if n := counts["right with a fault"] + counts["label at odds with the answer"]; n > counts["right"]/100 {
@@ -43,7 +43,7 @@ func TestRealMix(t *testing.T) {
 	for name, all := range map[string][]assay.Record{"validation": records(pools), "harder": HarderPools(sources.Dev, 1)} {
 		accuracy := majorityAccuracy(all)
 		t.Logf("%s: %d pools, majority %.3f", name, len(all), accuracy)
-		if accuracy < 0.6 || accuracy > 0.76 {
+		if accuracy < 0.6 || accuracy > 0.85 {
 			t.Errorf("%s: a plain vote gets %.3f", name, accuracy)
 		}
 	}

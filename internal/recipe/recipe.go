@@ -23,7 +23,7 @@ type Sources struct {
 // Records for each usable source question. The published sources give about 50,000 and 1,200.
 const (
 	trainingVariants   = 7.4
-	validationVariants = 2
+	validationVariants = 3
 )
 
 // Derive returns the training and validation records. A record's ID is its source's, a slash, the kind of variant, another

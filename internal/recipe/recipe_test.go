@@ -150,11 +150,11 @@ func TestDeriveIsRepeatableAndKeepsDevApart(t *testing.T) {
 	}
 	train, validation, err := Derive(t.Context(), sources, 1)
 	again, _, _ := Derive(t.Context(), sources, 1)
-	if err != nil || len(train) != 14 || len(validation) != 2 || !reflect.DeepEqual(train, again) {
+	if err != nil || len(train) != 14 || len(validation) != 3 || !reflect.DeepEqual(train, again) {
 		t.Fatalf("got %d and %d records, %v", len(train), len(validation), err)
 	}
 	for i, r := range slices.Concat(train, validation) {
-		if strings.HasPrefix(r.ID, "dev/") != (i >= len(train)) {
+		if !strings.HasPrefix(r.ID, fromTemplate) && strings.HasPrefix(r.ID, "dev/") != (i >= len(train)) {
 			t.Errorf("%s is on the wrong side", r.ID)
 		}
 	}
@@ -186,8 +186,25 @@ func TestHarderPoolsHoldTheRecordsOwnSamples(t *testing.T) {
 func TestPoolWithoutWrongSamples(t *testing.T) {
 	bare := problem{question: "How many?", answer: 3, right: []draft{{steps: []string{"There are 3."}, final: 3, fault: sound}}}
 	for seed := range 30 {
-		if p := pool(newDice(1, seed), newDeck([]problem{bare}), seed); len(p.record.Samples) != 1 {
+		if p := pool(newDice(1, seed), newDeck([]problem{bare}), 1); len(p.record.Samples) != 1 {
 			t.Errorf("got %+v", p.record)
 		}
+	}
+}
+
+func TestStoriesHaveSoundSolutionsAndSpareNumbers(t *testing.T) {
+	spare := 0
+	for seed := range 300 {
+		p := tell(newDice(2, seed))
+		for _, s := range slices.Concat(p.right, p.wrong) {
+			text := p.question + strings.Join(s.steps, " ")
+			if firstFault(s.steps) != sound || strings.ContainsAny(text, "{}#") || s.final <= 0 || (s.final == p.answer) != (s.fault == sound) {
+				t.Fatalf("%s: %+v", p.question, s)
+			}
+		}
+		spare += min(1, len(p.unneeded))
+	}
+	if spare < 200 || spare == 300 {
+		t.Errorf("%d of 300 stories have a number to spare", spare)
 	}
 }

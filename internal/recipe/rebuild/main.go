@@ -26,9 +26,9 @@ const seed = 1
 var settings = verifier.Settings{
 	Kind: verifier.Step, NoLanguageLoss: true,
 	Training: assay.Training{
-		Width: 64, Layers: 2, Steps: 12000, Seed: seed, Resume: true,
+		Width: 64, Layers: 2, Steps: 8000, Seed: seed, Resume: true,
 		// The validation pools hardly repeat a text, so they cannot show that a copy is no second opinion.
-		Voting: &assay.Voting{Power: 2, RepeatDiscount: 1},
+		Voting: &assay.Voting{RepeatDiscount: 1},
 	},
 }
 

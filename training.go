@@ -26,7 +26,8 @@ type Training struct {
 	// By default nothing is written.
 	Out string
 
-	// Steps and Time are the budget; training ends when either is used up. Time covers preparation and calibration too.
+	// Steps and Time are the budget; training ends when either is used up. Time also covers calibration, and
+	// preparation up to half of it.
 	// If neither is set, Steps is three passes over the data, but at least 200 and at most 5,000.
 	Steps int
 	Time  time.Duration

@@ -50,3 +50,16 @@ func ExampleSettings_customLoss() {
 	fmt.Println(model.Report().Loss, model.Report().Steps)
 	// Output: custom 5
 }
+
+func ExampleDefault() {
+	problem := assay.Problem{Question: "Jo has 16 eggs. She eats 3 and sells 4. How many are left?"}
+	scores, err := verifier.Default().Score(context.Background(), problem, []assay.Solution{
+		{Text: "She has 16 - 3 - 4 = 8 eggs left. The answer is 8."},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	first := scores[0].FirstError()
+	fmt.Println(first, scores[0].Steps[first].Faults)
+	// Output: 0 [16 - 3 - 4 is 9, not 8]
+}

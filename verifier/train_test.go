@@ -13,7 +13,9 @@ import (
 	"gorgonia.org/gorgonia"
 
 	"github.com/assay/assay"
+	"github.com/assay/assay/eval"
 	"github.com/assay/assay/internal/testbase"
+	"github.com/assay/assay/internal/testenv"
 	"github.com/assay/assay/tasks"
 	"github.com/assay/assay/verifier"
 )
@@ -217,4 +219,16 @@ func TestTrainingRefuses(t *testing.T) {
 	records[0].Samples = append(records[0].Samples, assay.Sample{Solution: assay.Solution{Text: "It is 0"}, CutOff: true})
 	_, err := verifier.Train(t.Context(), records, tiny(1))
 	wantError(t, err, "40 right", "0 wrong")
+}
+
+func TestRealBasesTrainAndScore(t *testing.T) {
+	testenv.Models(t)
+	records := testbase.Problems(t, tasks.Train, 4)
+	for _, base := range []string{"sentence-transformers/all-MiniLM-L6-v2", "google/flan-t5-small", "FacebookAI/roberta-base"} {
+		m := train(t, records, verifier.Settings{Training: assay.Training{Base: base, Steps: 6, BatchSize: 8}})
+		report, err := eval.Evaluate(t.Context(), m, records, eval.Settings{})
+		if must(t, err); *report.Ranking < 0.7 {
+			t.Errorf("%s ranks its own training data at %.2f", base, *report.Ranking)
+		}
+	}
 }

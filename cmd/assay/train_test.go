@@ -52,6 +52,7 @@ func TestAlignWritesRowsThatTrainReads(t *testing.T) {
 	wantIn(t, call(t, run.Console{OutWidth: 100}, data, "align", "-").out, "WRONG", "agrees")
 
 	before := read(t, pairs)
+	wantIn(t, call(t, run.Console{}, "", "align", pairs, "--pairs", pairs).err, "is an input")
 	o = call(t, run.Console{}, `{"question": "q", "solution": "It is 1.", "correct": false}`, "align", "-", "--pairs", pairs)
 	if wantIn(t, o.err, "no reference or correct sample"); o.code != exitFailed || read(t, pairs) != before {
 		t.Errorf("with nothing to align: %+v", o)

@@ -156,48 +156,6 @@ func (r *run) train(ctx context.Context) (usable bool, err error) {
 	return usable, err
 }
 
-func (r *run) newLoop(t *task) (*train.Loop, error) {
-	settings := train.Settings{
-		Steps: r.Steps, Time: r.Time, Rate: r.rate, Started: r.started,
-		CheckpointEvery: r.CheckpointEvery, Identity: r.identity(false),
-	}
-	if len(r.heldOut) > 0 {
-		settings.Time -= time.Duration(float64(r.Time) * calibrationTime)
-	}
-	if r.Out != "" {
-		settings.Checkpoint = model.CheckpointPath(r.Out)
-	}
-	loop := train.New(t, r.model.Parameters(r.headPace, r.Decay), settings)
-	switch aside := settings.Checkpoint + ".old"; {
-	case r.Resume:
-		if err := loop.Resume(); err != nil {
-			return nil, err
-		}
-		if loop.Step > 0 {
-			r.note("resuming after step %d", loop.Step)
-		}
-	case r.Out != "" && os.Rename(settings.Checkpoint, aside) == nil:
-		r.note("starting afresh; the checkpoint of an unfinished run is kept as %s", aside)
-	}
-
-	from, since := loop.State, time.Now()
-	loop.Report = func(s train.State) {
-		p := assay.Progress{
-			Stage: "training", Done: s.Progress, Step: s.Step, Loss: s.Loss,
-			TokensPerSecond: float64(s.Tokens-from.Tokens) / time.Since(since).Seconds(),
-			Left:            max(0, r.Time-s.Elapsed),
-		}
-		if r.Steps > 0 {
-			bySteps := time.Since(since) / time.Duration(s.Step-from.Step) * time.Duration(r.Steps-s.Step)
-			if r.Time == 0 || bySteps < p.Left {
-				p.Left = bySteps
-			}
-		}
-		r.Progress(p)
-	}
-	return loop, nil
-}
-
 // publish writes the model and opens it again for scoring. Only a finished run gives up its checkpoint.
 func (r *run) publish(stopped error) (*model.Model, error) {
 	report := &r.model.Training

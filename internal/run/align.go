@@ -10,7 +10,6 @@ import (
 	"github.com/assay/assay/align"
 	"github.com/assay/assay/dataset"
 	"github.com/assay/assay/discriminator"
-	"github.com/assay/assay/internal/durable"
 )
 
 // Pairing says how wrong samples are aligned and turned into pairs.
@@ -45,21 +44,11 @@ type aligned struct {
 
 // Run puts the files in place only if all went well.
 func (a Align) Run(ctx context.Context, c *Console) error {
-	return c.writing(a.PairsFile, func(pairs io.Writer) error {
-		return c.writing(a.StepwiseFile, func(stepwise io.Writer) error {
+	return c.writing(a.PairsFile, a.Input, func(pairs io.Writer) error {
+		return c.writing(a.StepwiseFile, a.Input, func(stepwise io.Writer) error {
 			return a.run(ctx, c, dataset.NewWriter(pairs), dataset.NewWriter(stepwise))
 		})
 	})
-}
-
-func (c *Console) writing(file string, write func(io.Writer) error) error {
-	switch file {
-	case "":
-		return write(io.Discard)
-	case "-":
-		return write(c.Out)
-	}
-	return durable.Replace(file, write)
 }
 
 func (a Align) run(ctx context.Context, c *Console, pairs, stepwise *dataset.Writer) error {

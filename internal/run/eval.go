@@ -8,7 +8,6 @@ import (
 	"github.com/assay/assay"
 	"github.com/assay/assay/dataset"
 	"github.com/assay/assay/eval"
-	"github.com/assay/assay/internal/durable"
 )
 
 // Eval reports whether a scorer is worth using.
@@ -57,7 +56,7 @@ func (e Eval) Run(ctx context.Context, c *Console) error {
 	if err != nil || e.HTML == "" {
 		return err
 	}
-	return durable.Replace(e.HTML, report.WriteHTML)
+	return c.writing(e.HTML, e.Input, report.WriteHTML)
 }
 
 func (e Eval) evaluate(ctx context.Context, c *Console, s Scorer, entries []*dataset.Entry, records []assay.Record) (*eval.Report, error) {

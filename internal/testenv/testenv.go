@@ -31,3 +31,11 @@ func Models(t testing.TB) {
 		t.Skip("downloads a model: set ASSAY_TEST_FULL=1 to run it")
 	}
 }
+
+// Slow skips a test that trains for minutes, unless such tests were asked for.
+func Slow(t testing.TB) {
+	t.Helper()
+	if !full() {
+		t.Skip("trains for minutes: set ASSAY_TEST_FULL=1 to run it")
+	}
+}

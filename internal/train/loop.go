@@ -30,9 +30,6 @@ type Settings struct {
 	Time  time.Duration
 	Rate  float64
 
-	// Started is when the run's clock began, so that Time also covers its preparation.
-	Started time.Time
-
 	// Checkpoint is the file that the run is saved to, or empty. It is written every CheckpointEvery steps,
 	// or every minute if that is 0, and when the context ends.
 	Checkpoint      string
@@ -81,6 +78,7 @@ type Loop struct {
 	optimiser *AdamW
 	best      [][]float32
 
+	started   time.Time
 	earlier   time.Duration // spent before this process took over
 	savedStep int
 	savedAt   time.Time
@@ -88,7 +86,7 @@ type Loop struct {
 
 // New prepares a run from its first step.
 func New(task Task, parameters []Parameter, s Settings) *Loop {
-	return &Loop{Settings: s, task: task, optimiser: NewAdamW(parameters), savedAt: time.Now()}
+	return &Loop{Settings: s, task: task, optimiser: NewAdamW(parameters), started: time.Now(), savedAt: time.Now()}
 }
 
 // Run trains until the budget is used up, ctx ends or something fails. It reports whether the parameters are left holding
@@ -115,7 +113,7 @@ func (l *Loop) Run(ctx context.Context) (usable bool, err error) {
 
 // measure brings Elapsed and Progress up to date.
 func (l *Loop) measure() float64 {
-	l.Elapsed, l.Progress = l.earlier+time.Since(l.Started), 0
+	l.Elapsed, l.Progress = l.earlier+time.Since(l.started), 0
 	if l.Steps > 0 {
 		l.Progress = float64(l.Step) / float64(l.Steps)
 	}

@@ -1,0 +1,115 @@
+package verifier_test
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/dataset"
+	"github.com/assay/assay/eval"
+	"github.com/assay/assay/internal/testenv"
+	"github.com/assay/assay/verifier"
+)
+
+func TestDefaultPrefersTheRightSolution(t *testing.T) {
+	for _, c := range []struct{ question, right, wrong string }{
+		{
+			"A ticket costs $2.50. How much do 5 tickets cost?",
+			"5 tickets cost 5 * $2.50 = $12.50. The answer is $12.50.",
+			"5 tickets cost 5 * $2.50 = $12. The answer is $12.",
+		},
+		{
+			"Mia and Tom share a bill of $25 equally. How much does each pay?",
+			"Each pays $25 / 2 = $12.50. The answer is $12.50.",
+			"Each pays $25 / 2 = $12. The answer is $12.",
+		},
+		{
+			"Lunch costs $8.25 and a drink costs $4.25. How much does Raj spend on both?",
+			"Raj spends $8.25 + $4.25 = $12.50. The answer is $12.50.",
+			"Raj spends $8 + $4 = $12. The answer is $12.",
+		},
+		{
+			"Omar is 9 years old. He has 30 marbles and loses 12 of them. How many marbles does he have left?",
+			"He has 30 - 12 = 18 marbles left. The answer is 18.",
+			"He has 30 - 12 = 18 marbles. Then he has 18 - 9 = 9 marbles left. The answer is 9.",
+		},
+		{
+			"A farm has 12 hens. Each lays 4 eggs a week. The farmer sells 30 eggs. How many eggs are left?",
+			"1. **Eggs laid:**\n\\[ 12 \\times 4 = 48 \\]\n2. **Left:**\n\\[ 48 - 30 = 18 \\]\nSo \\(\\boxed{18}\\) eggs are left.",
+			"The hens lay 12 * 4 = 48 eggs.\n#### 48",
+		},
+	} {
+		got := score(t, verifier.Default(), assay.Problem{Question: c.question}, assay.Solution{Text: c.right}, assay.Solution{Text: c.wrong})
+		if got[0].Value <= got[1].Value {
+			t.Errorf("%s: right %.3f, wrong %.3f", c.question, got[0].Value, got[1].Value)
+		}
+	}
+}
+
+func TestDefaultIsSmallAndOnlyLinkedWhenUsed(t *testing.T) {
+	size := 0
+	for _, name := range []string{"assay.json", "config.json", "tokenizer.json", "model.safetensors"} {
+		data, err := fs.ReadFile(verifier.Default().FS(), name)
+		must(t, err)
+		size += len(data)
+	}
+	if size > 5e6 {
+		t.Errorf("the built-in model takes %d bytes", size)
+	}
+	if testing.Short() {
+		t.Skip("builds a program")
+	}
+	path := filepath.Join(t.TempDir(), "program")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../examples/quickstart").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	program, err := os.ReadFile(path)
+	must(t, err)
+	model := weights(t, verifier.Default())
+	if bytes.Contains(program, model[len(model)/2:][:256]) {
+		t.Error("a program that never calls Default holds its weights")
+	}
+}
+
+// TestRealDefault prints the model card's figures with -v, and holds the model to its promises.
+func TestRealDefault(t *testing.T) {
+	for _, c := range []struct {
+		file              string
+		gain, ranking, f1 float64
+	}{
+		{file: "pools/subq-chatgpt.jsonl.gz", gain: 5.5, ranking: 0.77},
+		{file: "pools/subq-mistral.jsonl.gz", gain: 7.5, ranking: 0.79},
+		{file: "pools/svamp-mixed.jsonl.gz", gain: -0.5},
+		{file: "pools/genrm-dev.jsonl.gz", gain: -0.5},
+		{file: "steps/processbench-gsm8k.json", f1: 35},
+	} {
+		records, err := dataset.Load(testenv.Data(t, c.file), dataset.Options{})
+		must(t, err)
+		r, err := eval.Evaluate(t.Context(), verifier.Default(), records, eval.Settings{})
+		must(t, err)
+		t.Logf("%s: majority %.1f, pick %.1f, gain %+.1f, ranking %.3f", c.file, *r.Majority, *r.Pick, *r.Gain, *r.Ranking)
+		if r.Gain.Mean < c.gain || *r.Ranking < c.ranking || r.Overlap > 0 || c.f1 > 0 && *r.FirstError.F1 < c.f1 {
+			t.Errorf("%s falls short of %+v", c.file, c)
+		}
+	}
+}
+
+func BenchmarkDefault(b *testing.B) {
+	records, err := dataset.Load(testenv.Data(b, "pools/genrm-dev.jsonl.gz"), dataset.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	solutions := 0
+	for i := 0; b.Loop(); i++ {
+		r := records[i%len(records)]
+		if _, err := verifier.Default().Score(b.Context(), r.Problem, r.Solutions()); err != nil {
+			b.Fatal(err)
+		}
+		solutions += len(r.Samples)
+	}
+	b.ReportMetric(float64(solutions)/b.Elapsed().Seconds(), "solutions/s")
+}

@@ -21,6 +21,11 @@ linters:
     misspell:
       locale: UK
       mode: restricted
+  exclusions:
+    rules:
+      # avo is meant to be dot-imported, so that the generator reads like assembly.
+      - source: mmcloughlin/avo
+        text: dot-imports
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -14,7 +14,7 @@ import (
 func TestLossesInAStockGraph(t *testing.T) {
 	type nodes struct{ values, logits, labels, groups, mask *gorgonia.Node }
 	softplus := func(x float64) float64 { return math.Log1p(math.Exp(x)) }
-	squared := func(s float64) float64 { return (math.Pow(0.5*s-1, 2) + s*s + math.Pow(2*s-1, 2)) / 3 }
+	squared := func(s float64) float64 { return ((0.5*s-1)*(0.5*s-1) + s*s + (2*s-1)*(2*s-1)) / 3 }
 	language := func(s float64) float64 { return (softplus(s) + softplus(-2*s) + softplus(-3*s)) / 3 }
 	cases := map[string]struct {
 		loss func(nodes) (*gorgonia.Node, error)

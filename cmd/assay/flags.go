@@ -29,7 +29,7 @@ func inputFlags(f *pflag.FlagSet, in *run.Input) func(files []string) error {
 }
 
 func splitterFlag(f *pflag.FlagSet, s *steps.Splitter) {
-	f.TextVar(s, "split", steps.Sentences, "cut texts into steps at `sentences`, lines, paragraphs or numbered")
+	f.TextVar(s, "split", steps.Sentences, "the `unit` of a step: sentences, lines, paragraphs or numbered")
 }
 
 // oneOf checks a flag's value, which may be left empty.

@@ -98,7 +98,9 @@ func (v verb) run(ctx context.Context, args []string, c *run.Console) int {
 	}
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
-		fmt.Fprintf(c.Out, "assay %s: %s\n\nUsage: assay %s [flags] %s\n\n%s", v.name, v.summary, v.name, v.arguments, flags.FlagUsages())
+		const switchHint = "[=true|false]" // pflag prints it after every switch
+		usages := strings.ReplaceAll(flags.FlagUsages(), switchHint, strings.Repeat(" ", len(switchHint)))
+		fmt.Fprintf(c.Out, "assay %s: %s\n\nUsage: assay %s [flags] %s\n\n%s", v.name, v.summary, v.name, v.arguments, usages)
 		return exitDone
 	case err != nil:
 		c.Note("assay %s: %v\nRun \"assay help %s\" for its usage.", v.name, err, v.name)

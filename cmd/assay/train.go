@@ -14,7 +14,7 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	s := &t.Training
 	f.StringArrayVar(&t.Files, "data", nil, "a `file` of labelled solutions; may be repeated")
 	f.StringVar(&s.Out, "out", "", "the `folder` to write")
-	f.StringVar(&t.Kind, "kind", "", "`step`, path or discriminator (default: step, or the kind of verifier that is adapted)")
+	f.StringVar(&t.Kind, "kind", "", "the `kind`: step, path or discriminator (default: step, or the kind of verifier that is adapted)")
 	f.StringVar(&s.Base, "base", "", "a Hugging Face `name`, a folder, an Assay model, or \"default\" (default: from scratch)")
 	f.DurationVar(&s.Time, "time", 0, "train for this long, such as 20m")
 	f.IntVar(&s.Steps, "steps", 0, "train for so many steps (default: three passes, within 200 to 5,000)")
@@ -22,7 +22,7 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.BoolVar(&s.Resume, "resume", false, "go on from the checkpoint, or start afresh if there is none")
 	f.IntVar(&s.CheckpointEvery, "checkpoint-every", 0, "save every so many `steps` (default: every minute)")
 	f.StringArrayVar(&t.Validation, "validation", nil, "a `file` of held-out records (default: a share of the questions)")
-	f.StringVar(&t.Loss, "loss", "", "`combined` (default), squared, cross-entropy or pairwise;\n"+
+	f.StringVar(&t.Loss, "loss", "", "the loss's `name`: combined (default), squared, cross-entropy or pairwise;\n"+
 		"for a discriminator max-margin (default), pairwise or cross-entropy")
 	f.BoolVar(&s.NoEvidence, "no-evidence", false, "read text alone, as the papers do")
 	f.BoolVar(&t.NoLanguageLoss, "no-language-loss", false, "leave out a causal step verifier's language-model loss")
@@ -34,7 +34,7 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	splitterFlag(f, &s.Splitter)
 	checkInput := inputFlags(f, &t.Input)
 
-	f.StringVar(&t.Layout, "layout", "", "a discriminator reads a `tree` (default), or the whole text as published")
+	f.StringVar(&t.Layout, "layout", "", "a discriminator's `layout`: tree (default), or whole as published")
 	f.Float64Var(&t.Margin, "margin", 0, "a discriminator's margin (default 1)")
 	checkPairing := pairingFlags(f, &t.Pairing)
 

@@ -18,7 +18,8 @@ import (
 
 func main() {
 	// The time limit is for slow machines; most finish the steps before it.
-	if err := run(context.Background(), os.Stdout, assay.Training{Width: 64, Layers: 2, Steps: 1200, Time: 50 * time.Second}); err != nil {
+	training := assay.Training{Width: 64, Layers: 2, Steps: 1200, Time: 50 * time.Second}
+	if err := run(context.Background(), os.Stdout, training); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -79,10 +80,13 @@ func showAlignment(ctx context.Context, out io.Writer, record assay.Record) erro
 }
 
 func showRatings(ctx context.Context, out io.Writer, model *discriminator.Model) error {
-	problem := assay.Problem{Question: "Ben has 16 stamps. Ben finds 5 more. Ben loses 3. Ben is given 4 more. How many stamps does Ben have now?"}
+	problem := assay.Problem{
+		Question: "Ben has 16 stamps. Ben finds 5 more. Ben loses 3. Ben is given 4 more. How many stamps does Ben have now?",
+	}
 	prefix := []string{"Now Ben has 16 + 5 = 21 stamps."}
 	ratings, err := model.Rate(ctx, problem, prefix, []string{
-		"That makes 21 - 3 = 18 stamps.", "That makes 21 - 3 = 17 stamps.", "That makes 21 + 3 = 24 stamps.", "That makes 21 - 7 = 14 stamps.",
+		"That makes 21 - 3 = 18 stamps.", "That makes 21 - 3 = 17 stamps.",
+		"That makes 21 + 3 = 24 stamps.", "That makes 21 - 7 = 14 stamps.",
 	})
 	if err != nil {
 		return err

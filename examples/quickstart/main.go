@@ -18,7 +18,8 @@ import (
 
 func main() {
 	// The time limit is for slow machines; most finish the steps well before it.
-	if err := run(context.Background(), os.Stdout, assay.Training{Width: 64, Layers: 2, Steps: 600, Time: 25 * time.Second}); err != nil {
+	training := assay.Training{Width: 64, Layers: 2, Steps: 600, Time: 25 * time.Second}
+	if err := run(context.Background(), os.Stdout, training); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -49,7 +50,9 @@ func run(ctx context.Context, out io.Writer, training assay.Training) error {
 	fmt.Fprintf(out, "  one sample       %5.1f%%\n  majority vote    %5.1f%%\n  verifier's pick  %5.1f%%\n",
 		*report.Single, *report.Majority, *report.Pick)
 
-	problem := assay.Problem{Question: "Ben has 16 stamps. Ben finds 5 more. Ben loses 3. Ben is given 4 more. How many stamps does Ben have now?"}
+	problem := assay.Problem{
+		Question: "Ben has 16 stamps. Ben finds 5 more. Ben loses 3. Ben is given 4 more. How many stamps does Ben have now?",
+	}
 	solution := assay.Solution{Text: "Now Ben has 16 + 5 = 21 stamps. That makes 21 - 3 = 17 stamps. " +
 		"Then Ben has 17 + 4 = 21 stamps. The answer is 21."}
 	scores, err := model.Score(ctx, problem, []assay.Solution{solution})

@@ -36,7 +36,9 @@ func (m *Model) Outputs(ctx context.Context, problem assay.Problem, solutions []
 	return m.outputs(ctx, problem, solutions, false)
 }
 
-func (m *Model) outputs(ctx context.Context, problem assay.Problem, solutions []assay.Solution, lastOnly bool) ([]calibrate.Output, error) {
+func (m *Model) outputs(
+	ctx context.Context, problem assay.Problem, solutions []assay.Solution, lastOnly bool,
+) ([]calibrate.Output, error) {
 	// Solutions are encoded some at a time, so that memory does not grow with their number.
 	const atOnce = 256
 	outputs := make([]calibrate.Output, len(solutions))

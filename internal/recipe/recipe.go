@@ -22,7 +22,7 @@ type Sources struct {
 
 // Records for each usable source question. The published sources give about 50,000 and 1,200.
 const (
-	trainingVariants   = 7.4
+	trainingVariants   = 9.4
 	validationVariants = 3
 )
 

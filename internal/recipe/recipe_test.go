@@ -150,7 +150,7 @@ func TestDeriveIsRepeatableAndKeepsDevApart(t *testing.T) {
 	}
 	train, validation, err := Derive(t.Context(), sources, 1)
 	again, _, _ := Derive(t.Context(), sources, 1)
-	if err != nil || len(train) != 14 || len(validation) != 3 || !reflect.DeepEqual(train, again) {
+	if err != nil || len(train) != 18 || len(validation) != 3 || !reflect.DeepEqual(train, again) {
 		t.Fatalf("got %d and %d records, %v", len(train), len(validation), err)
 	}
 	for i, r := range slices.Concat(train, validation) {

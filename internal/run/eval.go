@@ -59,7 +59,9 @@ func (e Eval) Run(ctx context.Context, c *Console) error {
 	return c.writing(e.HTML, e.Input, report.WriteHTML)
 }
 
-func (e Eval) evaluate(ctx context.Context, c *Console, s Scorer, entries []*dataset.Entry, records []assay.Record) (*eval.Report, error) {
+func (e Eval) evaluate(
+	ctx context.Context, c *Console, s Scorer, entries []*dataset.Entry, records []assay.Record,
+) (*eval.Report, error) {
 	settings := eval.Settings{Name: cmp.Or(s.Field, s.Model, "built-in verifier"), Judge: e.Judge, Seed: e.Seed}
 	if s.Field != "" {
 		scores, err := storedScores(entries, s.Field)

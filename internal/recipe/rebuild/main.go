@@ -26,7 +26,7 @@ const seed = 1
 var settings = verifier.Settings{
 	Kind: verifier.Step, NoLanguageLoss: true,
 	Training: assay.Training{
-		Width: 64, Layers: 2, Steps: 8000, Seed: seed, Resume: true,
+		Width: 64, Layers: 2, Steps: 16000, Dropout: 0.15, Seed: seed, Resume: true,
 		// The validation pools hardly repeat a text, so they cannot show that a copy is no second opinion.
 		Voting: &assay.Voting{RepeatDiscount: 1},
 	},

@@ -36,8 +36,8 @@ type Training struct {
 	// On one machine, the same seed and Steps give the same weights.
 	Seed uint64
 
-	// Rate is the peak learning rate. The default is 1.5e-3 from scratch (half that for a discriminator), 3e-4 for T5
-	// and 1e-4 for other bases, and a third of that when an Assay model is adapted.
+	// Rate is the peak learning rate. The default is 1.5e-3 from scratch, 3e-4 for T5 and 1e-4 for other bases,
+	// and a third of that when an Assay model is adapted.
 	Rate float64
 
 	// BatchSize is the number of solutions in a batch; a pair counts as two. The default is 16, or 16 pairs.

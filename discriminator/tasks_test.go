@@ -20,7 +20,7 @@ func TestRealLearnsTheGeneratedTasks(t *testing.T) {
 			}
 			return records
 		}
-		m := trained(t, generate(tasks.Train, 20000), discriminator.Settings{Training: assay.Training{Width: 64, Layers: 2, Steps: 2500}})
+		m := trained(t, generate(tasks.Train, 20000), discriminator.Settings{Training: assay.Training{Width: 64, Layers: 2, Steps: 3000}})
 		accuracy, err := discriminator.Measure(t.Context(), m, pairsOf(t, generate(tasks.Test, 500)))
 		t.Logf("%v: %v after %.0f s", task, accuracy, m.Report().Seconds)
 		if err != nil || accuracy.Right < 0.95*float64(accuracy.Pairs) {

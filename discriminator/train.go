@@ -92,9 +92,20 @@ func (s Settings) objective(rows fit.Rows) (*gorgonia.Node, error) {
 	if s.Loss == CrossEntropy {
 		return CrossEntropyLoss(right, wrong, mask)
 	}
+	penalty := g.Check(op.PairLoss("saturation", saturation, right, wrong, mask))
 	right, wrong = g.Check(gorgonia.Tanh(right)), g.Check(gorgonia.Tanh(wrong))
 	if s.Loss == Pairwise {
-		return PairwiseLoss(right, wrong, mask)
+		return op.Total("objective", g.Check(PairwiseLoss(right, wrong, mask)), penalty)
 	}
-	return MaxMarginLoss(right, wrong, mask, s.Margin)
+	return op.Total("objective", g.Check(MaxMarginLoss(right, wrong, mask, s.Margin)), penalty)
+}
+
+// saturation pulls back logits that have left the slope of tanh. Out there a right and a wrong step can tie, and give no gradient.
+func saturation(right, wrong float64) (loss float64, slopes [2]float64) {
+	const free, weight = 1.5, 0.05
+	for i, logit := range []float64{right, wrong} {
+		excess := logit - max(-free, min(free, logit))
+		loss, slopes[i] = loss+weight*excess*excess, 2*weight*excess
+	}
+	return loss, slopes
 }

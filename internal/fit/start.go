@@ -61,9 +61,6 @@ func (j *Job) rates(m *model.Model) (rate, headPace float64) {
 		rate = 1e-4
 	}
 	headPace = fresh / rate
-	if m.Kind == model.Discriminator && !m.Pretrained {
-		rate /= 2 // or tanh saturates early, and the pairs that are still tied give no gradient
-	}
 	if adapted(m) {
 		rate /= 3
 	}

@@ -52,7 +52,7 @@ func (b *bench) products(context.Context) (contest, error) {
 		},
 		theirs: func(int) (float64, error) { return kernel.PeakGFLOPS(), nil },
 		note: func() string {
-			return fmt.Sprintf("both are the best of many runs; our mean was %.1f", blocks*operations/1e9/total.Seconds())
+			return fmt.Sprintf(" (both are the best of many runs; our mean was %.1f)", blocks*operations/1e9/total.Seconds())
 		},
 	}, nil
 }

@@ -208,3 +208,14 @@ func TestStoriesHaveSoundSolutionsAndSpareNumbers(t *testing.T) {
 		t.Errorf("%d of 300 stories have a number to spare", spare)
 	}
 }
+
+func TestCentsSetsCentsAgainstWholeAnswers(t *testing.T) {
+	for _, r := range Cents(200, 1) {
+		for _, s := range r.Samples {
+			final, _ := answer.Final(s.String())
+			if right := s.Label == assay.Right; answer.Equal(final, r.Answer) != right || strings.Contains(final, ".") != right {
+				t.Fatalf("%s (%s): %v solution %q", r.Question, r.Answer, s.Label, s)
+			}
+		}
+	}
+}

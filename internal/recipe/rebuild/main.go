@@ -34,14 +34,15 @@ var settings = verifier.Settings{
 
 func main() {
 	data := flag.String("data", os.Getenv("ASSAY_DATA"), "the data `folder`")
-	flag.StringVar(&settings.Out, "out", filepath.Join("verifier", "builtin"), "the model's `folder`")
+	flag.StringVar(&settings.Out, "first", filepath.Join(os.TempDir(), "assay-first-stage"), "the `folder` for the first stage")
+	out := flag.String("out", filepath.Join("verifier", "builtin"), "the model's `folder`")
 	flag.Parse()
-	if err := rebuild(*data); err != nil {
+	if err := rebuild(*data, *out); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func rebuild(data string) error {
+func rebuild(data, out string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 
@@ -62,6 +63,15 @@ func rebuild(data string) error {
 		return err
 	}
 	settings.Validation, settings.Progress = validation, (&run.Console{Err: os.Stderr}).Progress
-	_, err = verifier.Train(ctx, records, settings)
+	first, err := verifier.Train(ctx, records, settings)
+	if err != nil {
+		return err
+	}
+
+	// A short, gentle second stage adds the lessons on cents.
+	second := settings
+	second.From, second.Out, second.Width, second.Layers = first.FS(), out, 0, 0
+	second.Steps, second.Rate, second.Seed = 1500, 1.5e-4, seed+1
+	_, err = verifier.Train(ctx, append(records, recipe.Cents(3000, seed)...), second)
 	return err
 }

@@ -1,0 +1,68 @@
+package recipe
+
+import (
+	"math"
+	"strings"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/steps"
+)
+
+// bills are questions whose answers have cents, each with its solution. {x} and {y} are amounts and {n} a count.
+var bills = [][2]string{
+	{"{A} pays ${x} for {T} and ${y} for {U}. How much does {A} pay in all?", "{A} pays ${x} + ${y} = $#."},
+	{"The {T} cost ${x}. The {U} cost ${y}. What do they cost together?", "Together they cost ${x} + ${y} = $#."},
+	{"{A} has ${x} and spends ${y} on {T}. How much money is left?", "{A} has ${x} - ${y} = $# left."},
+	{"{A} buys {n} {T} at ${y} each. How much do they cost?", "They cost {n} * ${y} = $#."},
+	{"{A} earns ${x} an hour and works for {n} hours. How much does {A} earn?", "{A} earns ${x} * {n} = $#."},
+	{"{n} people share the cost of some {T}, ${t}, equally. How much does each person pay?", "Each pays ${t} / {n} = $#."},
+	{"{A} paid ${t} for {n} {T}. How much did one cost?", "One cost ${t} / {n} = $#."},
+	{"{A} and {B} earn ${o} and split it evenly. How much does each get?", "Each gets ${o} / 2 = $#."},
+}
+
+// Cents returns n records whose right answer has cents, and whose wrong solutions bend the question's numbers to come out
+// whole. Real samples teach the opposite, since nearly all of GSM8K's answers are whole.
+func Cents(n int, seed uint64) []assay.Record {
+	products := make([]product, n)
+	for i := range products {
+		d := newDice(seed, -1-i)
+		p := bill(d)
+		products[i] = p.publish(d, "cents", i, append(p.drawRight(d, 2), p.wrong...))
+	}
+	return records(products)
+}
+
+func bill(d dice) problem {
+	for {
+		b, names, goods := oneOf(d, bills...), someOf(d, stockNames, 2), someOf(d, things, 2)
+		n := float64(oneOf(d, 2, 4, 5, 8, 10))
+		y := float64(d.between(25, 240)) / 20
+		x, total, odd := y+float64(d.between(25, 600))/20, n*float64(d.between(3, 40))+n/oneOf(d, 2.0, 1.0)-1, float64(2*d.between(6, 90)+1)
+		write := func(text string, x, y, total, odd float64) string {
+			money := func(v float64) string { return spell(cents(v), true) }
+			return strings.NewReplacer("{A}", names[0], "{B}", names[1], "{T}", goods[0], "{U}", goods[1], "{n}", plain(n),
+				"${x}", money(x), "${y}", money(y), "${t}", money(total), "${o}", money(odd)).Replace(text)
+		}
+		solution := func(lead string, x, y, total, odd float64) draft {
+			working, final := solve(write(b[1], x, y, total, odd))
+			return draft{steps: steps.Sentences.Split(lead + working), final: final, origin: "bent to come out whole"}
+		}
+		right := solution("", x, y, total, odd)
+		if right.fault, right.origin = sound, fromTemplate; whole(right.final) || right.final != cents(right.final) || !whole(total) {
+			continue
+		}
+		p := problem{id: fromTemplate, question: write(b[0], x, y, total, odd), answer: right.final, right: []draft{right}}
+		spare, lead := math.Mod(total, n), ""
+		switch {
+		case strings.Contains(b[1], "{t}"):
+			lead = "First, " + plain(total) + " - " + plain(spare) + " = " + plain(total-spare) + ". "
+		case strings.Contains(b[1], "{o}"):
+			lead = "First, " + plain(odd) + " - 1 = " + plain(odd-1) + ". "
+		}
+		p.wrong = []draft{
+			solution(lead, math.Floor(x), math.Floor(y), total-spare, odd-1),
+			solution("", math.Round(x), math.Round(y), total-spare+n*float64(d.IntN(2)), odd+oneOf(d, -1.0, 1.0)),
+		}
+		return p
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/internal/kernel"
 	"github.com/assay/assay/internal/model"
 	"github.com/assay/assay/internal/op"
+	"github.com/assay/assay/internal/splitmix"
 	"github.com/assay/assay/internal/transformer"
 )
 
@@ -95,7 +96,7 @@ func (e *Encoder) fingerprint() uint64 {
 	var hash uint64
 	words := e.base.Network.Words.Data
 	for _, x := range words[:min(len(words), 16)] {
-		hash = mix(hash + uint64(math.Float32bits(x)))
+		hash = splitmix.Hash(hash + uint64(math.Float32bits(x)))
 	}
 	return hash
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/assay/assay/internal/splitmix"
 	"github.com/assay/assay/internal/steptext"
 )
 
@@ -44,7 +45,7 @@ func lexicalVector(step string) []float32 {
 		}
 		hash := hashText(steptext.Stem(word))
 		if len(words) > 0 {
-			neighbours = append(neighbours, mix(words[len(words)-1])+hash)
+			neighbours = append(neighbours, splitmix.Hash(words[len(words)-1])+hash)
 		}
 		words = append(words, hash)
 	}
@@ -71,7 +72,7 @@ func scatter(vector []float32, features []uint64, weight float64) {
 	const places = 4
 	share := float32(weight / math.Sqrt(float64(places*len(features))))
 	for _, feature := range features {
-		bits := mix(feature)
+		bits := splitmix.Hash(feature)
 		for range places {
 			vector[(bits>>1)%lexicalWidth] += share * (float32(bits&1)*2 - 1)
 			bits >>= 64 / places
@@ -86,12 +87,4 @@ func hashText(text string) uint64 {
 		hash = (hash ^ uint64(text[i])) * 1099511628211
 	}
 	return hash
-}
-
-// mix is a round of SplitMix64.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

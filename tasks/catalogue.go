@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/assay/assay/internal/splitmix"
 )
 
 // Each question of a task and difficulty has a number, from which it is built. Different numbers give different questions,
@@ -29,7 +31,7 @@ func catalogueOf(s Settings) catalogue {
 
 // number returns the number of the i-th question. The outer shuffle has a fixed key, and makes the splits alike.
 func (c catalogue) number(i uint64) uint64 {
-	return shuffle(c.first+shuffle(i, c.count, mix(c.seed)), c.all, 0)
+	return shuffle(c.first+shuffle(i, c.count, splitmix.Hash(c.seed)), c.all, 0)
 }
 
 // shuffle maps [0,n) onto itself, one to one: a Feistel network, applied until the result is in range.
@@ -39,7 +41,7 @@ func shuffle(i, n, key uint64) uint64 {
 	for {
 		left, right := i>>half, i&mask
 		for round := range uint64(6) {
-			left, right = right, left^mix(mix(key+round)^right)&mask
+			left, right = right, left^splitmix.Hash(splitmix.Hash(key+round)^right)&mask
 		}
 		if i = left<<half | right; i < n {
 			return i
@@ -47,15 +49,9 @@ func shuffle(i, n, key uint64) uint64 {
 	}
 }
 
-// mix is SplitMix64's hash.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+func newRandom(a, b uint64) *rand.Rand {
+	return rand.New(rand.NewPCG(splitmix.Hash(a), splitmix.Hash(b)))
 }
-
-func newRandom(a, b uint64) *rand.Rand { return rand.New(rand.NewPCG(mix(a), mix(b))) }
 
 // A chooser turns a question's number into the choices that make it, as digits in a mixed radix. A task must offer the same
 // number of options at each choice whatever was chosen before, and every choice must show in the question.
@@ -70,11 +66,11 @@ func newChooser(number uint64) *chooser { return &chooser{digits: number, ways: 
 // choose returns one of [0,n).
 func (c *chooser) choose(n int) int {
 	radix := uint64(n)
-	choice := mix(c.past) % radix // once the digits have run out
+	choice := splitmix.Hash(c.past) % radix // once the digits have run out
 	if c.ways*radix <= mostQuestions {
 		choice, c.digits, c.ways = c.digits%radix, c.digits/radix, c.ways*radix
 	}
-	c.past = mix(c.past+1) ^ choice
+	c.past = splitmix.Hash(c.past+1) ^ choice
 	return int(choice)
 }
 

@@ -38,14 +38,14 @@ func (t *task) Gradients(ctx context.Context, step int) (train.Batch, error) {
 	weights := t.model.Weights()
 	batch := train.Batch{Gradients: make([][]float32, len(weights))}
 	masks := rand.New(rand.NewPCG(t.job.Seed, uint64(step)<<8|dropoutStream))
-	all := parts(lessons, len(t.training.labels))
+	all, total := parts(lessons, len(t.training.labels)), weight(lessons)
 	for n, part := range all {
 		t.training.Seed = masks.Uint64()
 		loss, err := t.training.run(ctx, part)
 		if err != nil {
 			return batch, err
 		}
-		share := weight(part) / weight(lessons)
+		share := weight(part) / total
 		batch.Loss, batch.Tokens = batch.Loss+share*loss, batch.Tokens+t.training.batch.Tokens()
 		for i, w := range weights {
 			batch.Gradients[i] = t.training.Gradient(w)

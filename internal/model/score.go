@@ -61,7 +61,7 @@ func (m *Model) outputs(
 				Unfinished: solution.Unfinished, Truncated: e.Truncated,
 			}
 		}
-		logits, err := m.Logits(ctx, readings)
+		logits, err := m.compute(ctx, readings)
 		if err != nil {
 			return nil, err
 		}
@@ -75,8 +75,8 @@ func (m *Model) outputs(
 // batchTokens is the size of a scoring batch: enough to keep the matrix product busy, and small enough to stay in cache.
 const batchTokens = 1024
 
-// Logits computes the readings, on as many cores as are free.
-func (m *Model) Logits(ctx context.Context, readings []Reading) ([]float64, error) {
+// compute returns the readings' logits, working on as many cores as are free.
+func (m *Model) compute(ctx context.Context, readings []Reading) ([]float64, error) {
 	logits := make([]float64, len(readings))
 	group, groupCtx := errgroup.WithContext(ctx)
 	for first := 0; first < len(readings); {

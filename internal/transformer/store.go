@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/assay/assay/internal/kernel"
 	"github.com/assay/assay/internal/op"
 	"github.com/assay/assay/internal/safetensors"
 )
@@ -19,6 +20,9 @@ type Store struct {
 
 	// Frozen prepares linear layers for scoring. Such a store can be neither trained nor saved.
 	Frozen bool
+
+	// Precision is that of a frozen store's linear layers.
+	Precision kernel.Precision
 
 	weights []*op.Weight
 	tensors []safetensors.Tensor

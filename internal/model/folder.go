@@ -74,7 +74,7 @@ func Claim(path string) (*Folder, error) {
 
 // ours reports whether the folder holds a model, or nothing but what an unfinished run leaves.
 func ours(path string, entries []fs.DirEntry) bool {
-	if _, err := ReadManifest(Dir(path)); err == nil {
+	if _, err := ReadAnyManifest(Dir(path)); err == nil {
 		return true
 	}
 	has := func(name string) bool {

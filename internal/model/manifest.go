@@ -17,7 +17,7 @@ const ManifestFile = "assay.json"
 
 const format = 1
 
-// A Kind is what a model judges.
+// A Kind is what a model judges, or that it writes.
 type Kind string
 
 // The kinds.
@@ -25,6 +25,7 @@ const (
 	Path          Kind = "path"
 	Step          Kind = "step"
 	Discriminator Kind = "discriminator"
+	Generator     Kind = "generator"
 )
 
 // A Layout is how a model's input is cut into segments.
@@ -50,7 +51,7 @@ type Manifest struct {
 	// Pretrained says that the network began as someone else's, so it is adapted at a low rate.
 	Pretrained bool `json:"pretrained"`
 
-	Calibration calibrate.Calibration `json:"calibration"`
+	Calibration calibrate.Calibration `json:"calibration,omitzero"`
 	Training    assay.TrainingReport  `json:"training"`
 
 	// Run identifies the training run, so that resuming a finished one does nothing.
@@ -63,8 +64,33 @@ type Manifest struct {
 // ErrNoManifest is the cause when a folder is not an Assay model.
 var ErrNoManifest = errors.New(ManifestFile + " is missing, so the folder has no trained head and cannot score")
 
-// ReadManifest reads and checks a folder's assay.json.
+// ReadManifest reads and checks a scorer's assay.json.
 func ReadManifest(folder fs.FS) (Manifest, error) {
+	m, err := ReadAnyManifest(folder)
+	if err == nil && m.Kind == Generator {
+		err = errors.New("it is a generator, which writes solutions and cannot score them")
+	}
+	return m, err
+}
+
+// IsGenerator reports whether the folder is a generator that Assay trained, as against a Hugging Face model.
+// A scorer's folder, or a damaged one, is an error.
+func IsGenerator(folder fs.FS) (bool, error) {
+	m, err := ReadAnyManifest(folder)
+	switch {
+	case errors.Is(err, ErrNoManifest):
+		return false, nil
+	case err != nil:
+		return false, err
+	case m.Kind != Generator:
+		return false, fmt.Errorf("it is a scorer of kind %q, which rates solutions and cannot write them", m.Kind)
+	}
+	err = m.verify(folder)
+	return err == nil, err
+}
+
+// ReadAnyManifest reads and checks the assay.json of a scorer or a generator.
+func ReadAnyManifest(folder fs.FS) (Manifest, error) {
 	var m Manifest
 	data, err := fs.ReadFile(folder, ManifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -91,6 +117,9 @@ func (m *Manifest) parse(data []byte) error {
 	if err := json.Unmarshal(data, m); err != nil {
 		return err
 	}
+	if m.Kind == Generator {
+		return nil
+	}
 	valid := map[Kind]bool{
 		Path:          m.Layout == Whole,
 		Step:          m.Layout == Tree || m.Layout == Causal,
@@ -103,4 +132,18 @@ func (m *Manifest) parse(data []byte) error {
 		return fmt.Errorf("it needs version %d of the evidence, and this version of Assay computes %d", m.Evidence, evidence.Version)
 	}
 	return m.Calibration.Validate()
+}
+
+// verify compares the folder's other files with their checksums.
+func (m *Manifest) verify(folder fs.FS) error {
+	for _, name := range baseFiles {
+		sum, err := checksum(folder, name)
+		if err != nil {
+			return err
+		}
+		if sum != m.Checksums[name] {
+			return fmt.Errorf("%s is damaged or was changed: its checksum is not the one in %s", name, ManifestFile)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,129 @@
+package solve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/answer"
+	"github.com/assay/assay/internal/attempt"
+	"github.com/assay/assay/internal/splitmix"
+)
+
+// Settings say how whole solutions are drawn. [Greedy] reads only MaxTokens and Judge.
+type Settings struct {
+	// N is the number of solutions. The default is 8, or with Tokens as many as that pays for.
+	N int
+
+	// Tokens, if set, is a budget: no solution is begun once so many have been generated. Those begun are finished.
+	Tokens int
+
+	// MaxTokens bounds each solution. The default is the generator's.
+	MaxTokens int
+
+	// Sampling is by default a temperature of 0.7.
+	Sampling *assay.Sampling
+
+	Seed uint64
+
+	// Judge reads and compares final answers.
+	Judge answer.Judge
+
+	// BestOfN makes [Rerank] take the answer of the best-scored solution, which is the papers' sample-then-rank.
+	BestOfN bool
+}
+
+var defaultSampling = assay.Sampling{Temperature: 0.7}
+
+// Greedy writes one solution, always taking the likeliest token.
+func Greedy(ctx context.Context, g assay.Generator, problem assay.Problem, s Settings) (assay.Outcome, error) {
+	return Vote(ctx, g, problem, Settings{N: 1, MaxTokens: s.MaxTokens, Sampling: &assay.Sampling{}, Judge: s.Judge})
+}
+
+// Vote draws solutions and picks the commonest answer. The pick's confidence is its share of the votes.
+func Vote(ctx context.Context, g assay.Generator, problem assay.Problem, s Settings) (assay.Outcome, error) {
+	o, err := s.draw(ctx, g, problem)
+	o.Pick = attempt.Majority(o.Attempts, s.Judge)
+	return conclude(ctx, problem, o, err)
+}
+
+// Rerank draws the solutions that [Vote] would, and weighs them by their scores. It follows the scorer's own rule if
+// that has a method Voting() assay.Voting, and else [assay.WeightedVote]'s. After an error there is no pick.
+func Rerank(
+	ctx context.Context, g assay.Generator, scorer assay.Scorer, problem assay.Problem, s Settings,
+) (assay.Outcome, error) {
+	if scorer == nil {
+		return conclude(ctx, problem, assay.Outcome{}, attempt.ErrNoScorer)
+	}
+	o, err := s.draw(ctx, g, problem)
+	if err == nil {
+		err = score(ctx, scorer, problem, o.Attempts)
+	}
+	if err == nil {
+		o.Pick = attempt.Picked(s.rule(scorer)(attempt.Candidates(o.Attempts)))
+	}
+	return conclude(ctx, problem, o, err)
+}
+
+func (s Settings) draw(ctx context.Context, g assay.Generator, problem assay.Problem) (o assay.Outcome, err error) {
+	if s.N < 0 || s.Tokens < 0 {
+		return o, fmt.Errorf("%d solutions within %d tokens were asked for; neither may be negative", s.N, s.Tokens)
+	}
+	budget := attempt.Budget{Attempts: s.N, Tokens: s.Tokens}
+	if budget == (attempt.Budget{}) {
+		budget.Attempts = 8
+	}
+	o.Stopped, err = budget.Spend(func(first, count int) (tokens []int, err error) {
+		completions, err := attempt.Generate(ctx, g, assay.Request{
+			Problem: problem, N: count, MaxTokens: s.MaxTokens,
+			Sampling: *cmp.Or(s.Sampling, &defaultSampling), Seed: splitmix.Derive(s.Seed, first),
+		})
+		for _, c := range completions {
+			o.Attempts = append(o.Attempts, attempt.Of(c.Text, c.Finish == assay.AtLimit, s.Judge))
+			o.Tokens, tokens = o.Tokens+c.Length, append(tokens, c.Length)
+		}
+		return tokens, err
+	})
+	return o, err
+}
+
+// score gives a score to each attempt that was finished. Equal texts are scored once.
+func score(ctx context.Context, scorer assay.Scorer, problem assay.Problem, attempts []assay.Attempt) error {
+	var solutions []assay.Solution
+	place := map[string]int{}
+	for _, a := range attempts {
+		if _, seen := place[a.Text]; !seen && !a.CutOff {
+			place[a.Text], solutions = len(solutions), append(solutions, assay.Solution{Text: a.Text})
+		}
+	}
+	scores, err := attempt.Score(ctx, scorer, problem, solutions)
+	if err != nil {
+		return err
+	}
+	for i, a := range attempts {
+		if !a.CutOff {
+			attempts[i].Score = &scores[place[a.Text]]
+		}
+	}
+	return nil
+}
+
+func (s Settings) rule(scorer assay.Scorer) func([]assay.Candidate) (assay.Pick, bool) {
+	if s.BestOfN {
+		return assay.BestOfN
+	}
+	var voting assay.Voting
+	if voter, ok := scorer.(interface{ Voting() assay.Voting }); ok {
+		voting = voter.Voting()
+	}
+	if s.Judge.Same != nil || s.Judge.Tolerance > 0 {
+		voting.Judge = s.Judge
+	}
+	return voting.Pick
+}
+
+func conclude(ctx context.Context, problem assay.Problem, o assay.Outcome, err error) (assay.Outcome, error) {
+	o.Stopped, o.Tree = attempt.Stopped(ctx, o.Stopped, err), treeOf(problem, o)
+	return o, err
+}

@@ -97,8 +97,10 @@ func copyRowsGo(dst, src []float32, dstStride, srcStride, rows, cols int) {
 }
 
 // aligned returns n zeros that start on a cache line, so that no vector load straddles two.
-func aligned(n int) []float32 {
-	data := make([]float32, n+cacheLine-1)
+func aligned(n int) []float32 { return alignedOf[float32](n) }
+
+func alignedOf[T float32 | uint32](n int) []T {
+	data := make([]T, n+cacheLine-1)
 	skip := int(-(uintptr(unsafe.Pointer(&data[0])) / 4) % cacheLine)
 	return data[skip : skip+n : skip+n]
 }

@@ -1,5 +1,7 @@
 package kernel
 
+import "fmt"
+
 // Precision says how frozen weights are kept and multiplied.
 type Precision int8
 
@@ -11,3 +13,41 @@ const (
 	// Int8 rounds weights and activations to small integers.
 	Int8
 )
+
+// ColumnBlock is the multiple in which callers share the columns of a product among workers: whole panels in any set.
+const ColumnBlock = maxPanel
+
+// MatMulColumns sets c = a·b + bias for the columns of b from first on, which is a multiple of [ColumnBlock].
+// c and bias hold just those columns.
+func MatMulColumns(c, a Matrix, b *Packed, first int, bias []float32) {
+	checkColumns(&c, a.Rows, a.Cols, b.k, b.n, first, bias)
+	MatMul(c, a, &Packed{data: b.data[first*b.k:], k: b.k, n: b.n - first}, bias)
+}
+
+// checkColumns panics unless c is columns, from first on, of the product of a rows x depth and a k x n matrix.
+func checkColumns(c *Matrix, rows, depth, k, n, first int, bias []float32) {
+	c.check()
+	if bias != nil {
+		sameLength(c.Cols, len(bias))
+	}
+	if c.Transposed || c.Rows != rows || depth != k || k == 0 || first < 0 || first%ColumnBlock != 0 || first+c.Cols > n {
+		panic(fmt.Sprintf("kernel: %d x %d times %d x %d does not give %d x %d from column %d",
+			rows, depth, k, n, c.Rows, c.Cols, first))
+	}
+}
+
+// startOf returns where the sums of the panel at column j start.
+func startOf(bias []float32, j int) []float32 {
+	if bias == nil {
+		return zeros[:]
+	}
+	return bias[j:]
+}
+
+// prefetchPlan spreads the fetching of weights evenly over the tiles that pass over a panel of that many bytes, each in
+// rounds of that many. It returns how far ahead fetching starts, and how far it moves in a round. With one tile, as in
+// decoding, it runs just far enough ahead to hide the latency of memory.
+func prefetchPlan(panel, round, tiles int) (ahead, pace int) {
+	const lead = 2048
+	return panel - panel/tiles + lead, ceilDiv(round, tiles)
+}

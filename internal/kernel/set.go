@@ -16,6 +16,8 @@ type set struct {
 	transpose func(dst, src []float32, dstStride, srcStride, rows, cols int) // rows and cols are at least 8
 	spin      func(rounds int) (operations int)
 
+	multiplyHalved halvedProduct
+
 	add, mul    func(y, a, b []float32)
 	scale, axpy func(y, x []float32, s float32)
 	dot         func(a, b []float32) float32
@@ -57,7 +59,8 @@ func goSet() set {
 	return set{
 		name: "go", panel: 16,
 		multiply: multiplyGo(16), copyRows: copyRowsGo, transpose: transposeGo, spin: spinGo,
-		add: addGo, mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
+		multiplyHalved: multiplyHalvedGo(16),
+		add:            addGo, mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
 		softmax: softmaxGo, softmaxBackward: softmaxBackwardGo,
 		forward: [...]func(y, x []float32){GELU: geluGo, GELUTanh: geluTanhGo, SiLU: siluGo, ReLU: reluGo},
 		backward: [...]func(dx, dy, x []float32){

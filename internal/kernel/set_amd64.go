@@ -19,6 +19,7 @@ func supportedSets() []set {
 func avx512Set() set {
 	s := avx2Set()
 	s.name, s.panel, s.multiply, s.spin = "avx512", maxPanel, multiplyAVX512, spinAVX512
+	s.multiplyHalved = multiplyHalvedAVX512
 	return s
 }
 
@@ -26,7 +27,8 @@ func avx2Set() set {
 	return set{
 		name: "avx2", panel: minPanel,
 		multiply: multiplyAVX2, copyRows: copyRowsAVX2, transpose: transposeAVX2, spin: spinAVX2,
-		add: addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
+		multiplyHalved: multiplyHalvedAVX2,
+		add:            addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
 		softmax: softmaxAVX2, softmaxBackward: softmaxBackwardAVX2,
 		forward: [...]func(y, x []float32){GELU: geluAVX2, GELUTanh: geluTanhAVX2, SiLU: siluAVX2, ReLU: reluAVX2},
 		backward: [...]func(dx, dy, x []float32){

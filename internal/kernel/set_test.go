@@ -17,7 +17,7 @@ func eachSet(t *testing.T, test func(t *testing.T)) {
 		t.Run(name, func(t *testing.T) {
 			s := choose(supportedSets(), name)
 			if name == "wide" {
-				s.panel, s.multiply = maxPanel, multiplyGo(maxPanel)
+				s.panel, s.multiply, s.multiplyHalved = maxPanel, multiplyGo(maxPanel), multiplyHalvedGo(maxPanel)
 			} else if s.name != name {
 				t.Skipf("this processor or build has no %s kernels", name)
 			}

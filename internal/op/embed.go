@@ -34,7 +34,7 @@ func (g *Graph) Embed(forest *Forest, lookups ...Lookup) *Node {
 				sum := y.Row(t)
 				clear(sum)
 				for _, l := range lookups {
-					l.each(t, func(row int) { kernel.Add(sum, sum, l.Table.Matrix().Row(row)) })
+					l.each(t, func(row int) { l.Table.addRow(sum, row) })
 				}
 			})
 		},

@@ -11,13 +11,7 @@ func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
 	}
 	return g.add(layer{
 		name: "linear", inputs: []*Node{x}, weights: weights, cols: w.Rows,
-		forward: func(y matrix, x []matrix) {
-			packed := w.packed
-			if packed == nil {
-				packed = g.pack(w.Matrix().T())
-			}
-			g.multiply(y, x[0], packed, offset)
-		},
+		forward: func(y matrix, x []matrix) { g.linear(y, x[0], w, offset) },
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {
 			g.multiply(dx[0], dy, g.pack(w.Matrix()), nil)
 			g.multiply(dw[0], dy.T(), g.pack(x[0]), nil)
@@ -26,6 +20,45 @@ func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
 			}
 		},
 	})
+}
+
+func (g *Graph) linear(y, x matrix, w *Weight, bias []float32) {
+	var right operand
+	if w.frozen == nil {
+		right.packed = g.pack(w.Matrix().T())
+	} else {
+		right = w.frozen()
+	}
+	g.eachPatch(y, x.Cols, func(rows, cols Span) {
+		c, offset := y.Slice(rows.Start, rows.End, cols.Start, cols.End), bias
+		if bias != nil {
+			offset = bias[cols.Start:cols.End]
+		}
+		switch {
+		case right.halved != nil:
+			kernel.MatMulHalved(c, band(x, rows.Start, rows.End), right.halved, cols.Start, offset)
+		default:
+			kernel.MatMulColumns(c, band(x, rows.Start, rows.End), right.packed, cols.Start, offset)
+		}
+	})
+}
+
+// eachPatch shares out y, a product of the given depth. A few rows, as in decoding, are shared by columns, so that each
+// weight is read from memory once.
+func (g *Graph) eachPatch(y matrix, depth int, do func(rows, cols Span)) {
+	const (
+		leastWork = 1 << 19 // multiply-adds that pay for another core
+		leastRows = 4       // reading a weight takes about as long as using it this often
+	)
+	rows, cols := Span{0, y.Rows}, Span{0, y.Cols}
+	switch {
+	case max(y.Rows, leastRows)*depth < leastWork/y.Cols:
+		do(rows, cols)
+	case y.Rows < 2*kernel.RowBlock*g.Workers() && y.Rows < y.Cols:
+		g.eachShare(y.Cols, kernel.ColumnBlock, func(lo, hi int) { do(rows, Span{lo, hi}) })
+	default:
+		g.eachBand(y.Rows, func(lo, hi int) { do(Span{lo, hi}, cols) })
+	}
 }
 
 func (g *Graph) multiply(c, a matrix, b *kernel.Packed, bias []float32) {

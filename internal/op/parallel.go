@@ -16,34 +16,97 @@ func Parallel(workers, n int, do func(worker, task int)) {
 		}
 		return
 	}
-	var (
-		next     atomic.Int64
-		pending  sync.WaitGroup // counts tasks, not workers: nobody waits for a worker that started too late to get one
-		panicked atomic.Pointer[any]
-	)
-	pending.Add(n)
-	run := func(worker, task int) {
-		defer pending.Done()
-		defer func() {
-			if cause := recover(); cause != nil {
-				panicked.Store(&cause)
-			}
-		}()
-		do(worker, task)
-	}
-	work := func(worker int) {
-		for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
-			run(worker, task)
+	j := &job{do: do, tasks: int64(n)}
+	j.unfinished.Lock()
+	for worker := 1; worker < workers; worker++ {
+		if claimLingerer() {
+			offers <- seat{j, worker}
+		} else {
+			go help(seat{j, worker})
 		}
 	}
-	for worker := 1; worker < workers; worker++ {
-		go work(worker)
+	j.work(0)
+	for range 4 * patience { // the others are about to finish, and these looks are quicker than a lingerer's
+		if j.finished.Load() == j.tasks {
+			break
+		}
 	}
-	work(0)
-	pending.Wait()
-	if cause := panicked.Load(); cause != nil {
+	j.unfinished.Lock()
+	if cause := j.panicked.Load(); cause != nil {
 		panic(*cause)
 	}
+}
+
+// A job counts tasks, not workers: nobody waits for a worker that started too late to get one.
+type job struct {
+	do             func(worker, task int)
+	tasks          int64
+	next, finished atomic.Int64
+	unfinished     sync.Mutex // a latch, opened by the last task
+	panicked       atomic.Pointer[any]
+}
+
+func (j *job) work(worker int) {
+	for task := j.next.Add(1) - 1; task < j.tasks; task = j.next.Add(1) - 1 {
+		j.run(worker, int(task))
+	}
+}
+
+func (j *job) run(worker, task int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.panicked.Store(&cause)
+		}
+		if j.finished.Add(1) == j.tasks {
+			j.unfinished.Unlock()
+		}
+	}()
+	j.do(worker, task)
+}
+
+// Waking a core takes as long as one of the many small products in a step of decoding. So a worker lingers after a job,
+// for patience looks at offers, or about a tenth of a millisecond, in case another follows.
+const patience = 1 << 15
+
+// A seat is a worker's place in a job.
+type seat struct {
+	job    *job
+	worker int
+}
+
+var (
+	lingerers atomic.Int32 // those that no offer has been promised to
+	offers    = make(chan seat, 256)
+)
+
+func claimLingerer() bool {
+	for n := lingerers.Load(); n > 0; n = lingerers.Load() {
+		if lingerers.CompareAndSwap(n, n-1) {
+			return true
+		}
+	}
+	return false
+}
+
+func help(s seat) {
+	for ok := true; ok; s, ok = linger() {
+		s.job.work(s.worker)
+	}
+}
+
+func linger() (seat, bool) {
+	lingerers.Add(1)
+	for range patience {
+		select {
+		case s := <-offers:
+			return s, true
+		default:
+		}
+	}
+	if claimLingerer() {
+		return seat{}, false
+	}
+	return <-offers, true // it was promised just now
 }
 
 // cellsPerTask is about the least elementwise work that pays for waking another core.
@@ -68,19 +131,20 @@ func (g *Graph) eachRow(m matrix, do func(row int)) {
 	})
 }
 
-// eachBand shares out the rows of a matrix product. Each band reads the whole right operand, so bands start large,
-// and shrink towards the end to let the workers finish together.
-func (g *Graph) eachBand(rows int, do func(lo, hi int)) {
+// eachBand shares out the rows of a matrix product. Each band reads the whole right operand.
+func (g *Graph) eachBand(rows int, do func(lo, hi int)) { g.eachShare(rows, kernel.RowBlock, do) }
+
+// eachShare calls do on ranges that cover n, in multiples of unit. They start large, and shrink towards the end to let the
+// workers finish together.
+func (g *Graph) eachShare(n, unit int, do func(lo, hi int)) {
 	workers := g.Workers()
 	if workers == 1 {
-		do(0, rows)
+		do(0, n)
 		return
 	}
-	const leastRows = 48
-	ends := []int{0}
-	for done := 0; done < rows; {
-		size := max(leastRows, (rows-done)/(2*workers))
-		done = min(rows, done+blocks(size, kernel.RowBlock)*kernel.RowBlock)
+	ends := make([]int, 1, 16)
+	for done := 0; done < n; {
+		done = min(n, done+max(1, blocks((n-done)/(2*workers), unit))*unit)
 		ends = append(ends, done)
 	}
 	Parallel(workers, len(ends)-1, func(_, i int) { do(ends[i], ends[i+1]) })

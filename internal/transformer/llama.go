@@ -34,7 +34,7 @@ func (m *llama) apply(p pass) *op.Node {
 func (l llamaLayer) apply(p pass, i int, rotations *op.Rotations, x *op.Node) *op.Node {
 	heads := p.heads(1 / math.Sqrt(float64(p.config.HeadWidth)))
 	qkv := p.linear(p.RMSNorm(x, l.inputNorm, p.config.RMSEpsilon), l.qkv)
-	attended := p.Attention(p.Rotate(qkv, &p.in.Forest, heads, rotations), &p.in.Forest, heads)
+	attended := p.attend(i, p.Rotate(qkv, &p.in.Forest, heads, rotations), heads)
 	x, attended = p.narrow(i, x, attended)
 	x = p.add(x, p.linear(attended, l.o))
 
@@ -43,7 +43,7 @@ func (l llamaLayer) apply(p pass, i int, rotations *op.Rotations, x *op.Node) *o
 }
 
 func newLlama(c Config, s *Store) *llama {
-	m := &llama{words: s.Table("model.embed_tokens.weight", c.Vocabulary, c.Width)}
+	m := &llama{words: s.words("model.embed_tokens.weight", c.Vocabulary, c.Width)}
 	for i := range c.Layers {
 		at, queries, keys := fmt.Sprintf("model.layers.%d.", i), c.Heads*c.HeadWidth, c.KeyHeads*c.HeadWidth
 		self := at + "self_attn."
@@ -58,8 +58,9 @@ func newLlama(c Config, s *Store) *llama {
 	}
 	m.norm, m.output = s.Vector("model.norm.weight", c.Width, 1), m.words
 	if !c.Tied {
-		m.output = s.Table("lm_head.weight", c.Vocabulary, c.Width)
+		m.output = s.output("lm_head", c.Vocabulary, c.Width)
 	}
+	s.spare = nil // it may be as large as the table
 	m.rotations = op.NewRotations(c.Window(), c.HeadWidth, c.RopeTheta)
 	return m
 }

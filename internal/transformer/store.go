@@ -56,6 +56,27 @@ func (s *Store) Table(name string, rows, cols int) *op.Weight {
 	return s.fill(nil, cols, s.normal(0.02), safetensors.Tensor{Name: name, Shape: []int{rows, cols}})
 }
 
+// words makes a decoder's table of tokens. Below Float32 it is frozen like the layers, for it may be the output layer too.
+func (s *Store) words(name string, rows, cols int) *op.Weight {
+	w := s.Table(name, rows, cols)
+	if values := w.Data; s.lowered() && s.err == nil {
+		if w.FreezeTable(s.Precision); w.Data == nil {
+			s.spare = values
+		}
+	}
+	return w
+}
+
+// output makes a decoder's output layer that is not its table of tokens.
+func (s *Store) output(name string, rows, cols int) *op.Weight {
+	if s.lowered() {
+		return s.Linear(cols, Part{name, rows}).Weight
+	}
+	return s.Table(name+".weight", rows, cols)
+}
+
+func (s *Store) lowered() bool { return s.Frozen && s.Precision != kernel.Float32 }
+
 // Vector makes a gain or a bias. A new one has the given value throughout.
 func (s *Store) Vector(name string, length int, value float32) *op.Weight {
 	return s.fill(nil, length, func() float32 { return value }, safetensors.Tensor{Name: name, Shape: []int{length}})
@@ -70,7 +91,7 @@ func (s *Store) Linear(inputs int, parts ...Part) Linear {
 	w := s.fill(s.spare, inputs, s.normal(0.5/math.Sqrt(float64(inputs))), tensors...)
 	if s.Frozen && s.err == nil {
 		s.spare = w.Data
-		w.Freeze()
+		w.Freeze(s.Precision)
 	}
 	return Linear{Weight: w}
 }

@@ -16,6 +16,7 @@ func main() {
 	ConstraintExpr("!purego")
 	for _, width := range []isa{avx2, avx512} {
 		multiply(width)
+		multiplyHalved(width)
 		spin(width)
 	}
 	copyRows()

@@ -14,12 +14,18 @@ type isa struct {
 	bytes  int // in a vector
 	vector func() VecVirtual
 	edge   func(cols Register) edge
+	and    func(...Op)
 }
 
 var (
-	avx2   = isa{"AVX2", 32, YMM, vectorEdge}
-	avx512 = isa{"AVX512", 64, ZMM, opmaskEdge}
+	avx2   = isa{"AVX2", 32, YMM, vectorEdge, func(ops ...Op) { VPAND(ops[0], ops[1], ops[2]) }}
+	avx512 = isa{"AVX512", 64, ZMM, opmaskEdge, VPANDD}
 )
+
+// all is these bits in every lane of a vector of this width.
+func (w isa) all(bits uint32) Mem {
+	return table(fmt.Sprintf("wide%08x", bits), 2*lanes, func(int) uint32 { return bits })
+}
 
 // A tile is up to six rows of two vectors. Twelve sums, a row of the panel and two broadcasts fill sixteen registers.
 const (
@@ -64,6 +70,7 @@ type product struct {
 	columns           edge
 	c, start, a, rows Register
 	next, pace        Register // what to prefetch, and how far that moves in one unrolled round
+	halved            bool     // the panel is in BF16
 }
 
 func multiply(width isa) {
@@ -78,6 +85,19 @@ func multiply(width isa) {
 		p.tiles(false, done)
 		here(transposed)
 		p.tiles(true, done)
+		here(done)
+	})
+}
+
+// multiplyHalved is the same product for a panel in BF16. The caller plans the prefetching.
+func multiplyHalved(width isa) {
+	const signature = "func(c, start, a []float32, b []uint32, cStride, startStride, aDown, rows, cols, depth, ahead, pace int)"
+	function("multiplyHalved"+width.name, signature, func() {
+		p := product{isa: width, columns: width.edge(integer("cols")), halved: true}
+		p.c, p.start, p.a, p.rows = base("c"), base("start"), base("a"), integer("rows")
+		p.next, p.pace = address(indexed(base("b"), integer("ahead"), 1)), integer("pace")
+		done := label("finish")
+		p.tiles(false, done)
 		here(done)
 	})
 }
@@ -143,17 +163,23 @@ func (p *product) load(rows int) tile {
 // accumulate adds every term to a tile's sums.
 func (p *product) accumulate(sums tile, transposed bool) {
 	a, b, depth := p.walk(len(sums), transposed), base("b"), integer("depth")
+	rowBytes, fetched := 2*p.bytes, line
+	if p.halved {
+		rowBytes, fetched = p.bytes, unroll*p.bytes
+	}
 	for _, terms := range []int{unroll, 1} {
 		countDown(depth, terms, func() {
 			if terms == unroll {
-				PREFETCHT1(at(p.next, 0))
+				for offset := 0; offset < fetched; offset += line {
+					PREFETCHT1(at(p.next, offset))
+				}
 				ADDQ(p.pace, p.next)
 			}
 			for k := range terms {
-				p.term(sums, a.column(k), at(b, k*2*p.bytes))
+				p.term(sums, a.column(k), at(b, k*rowBytes))
 			}
 			a.advance(terms)
-			ADDQ(U32(terms*2*p.bytes), b)
+			ADDQ(U32(terms*rowBytes), b)
 		})
 	}
 }
@@ -162,7 +188,12 @@ func (p *product) accumulate(sums tile, transposed bool) {
 func (p *product) term(sums tile, column []Mem, row Mem) {
 	right := [2]VecVirtual{p.vector(), p.vector()}
 	VMOVUPS(row, right[0])
-	VMOVUPS(row.Offset(p.bytes), right[1])
+	if p.halved {
+		p.and(p.all(0xffff0000), right[0], right[1])
+		VPSLLD(U8(16), right[0], right[0])
+	} else {
+		VMOVUPS(row.Offset(p.bytes), right[1])
+	}
 	for i, sum := range sums {
 		left := p.vector()
 		VBROADCASTSS(column[i], left)
@@ -257,23 +288,4 @@ func (p *product) store(sums tile) {
 	here(narrow)
 	eachRow(func(left, _ VecVirtual) { masked(0, at(p.c, 0), left) })
 	here(stored)
-}
-
-// spin is a tile's multiply-adds without its memory traffic.
-func spin(width isa) {
-	function("spin"+width.name, "func(rounds int) (operations int)", func() {
-		rounds, operations := integer("rounds"), GP64()
-		IMUL3Q(U32(2*tileRows*width.bytes/4*2), rounds, operations)
-		Store(operations, ReturnIndex(0))
-		registers := make([]VecVirtual, 1+2*tileRows)
-		for i := range registers {
-			registers[i] = width.vector()
-			VBROADCASTSS(constant(1)[0], registers[i])
-		}
-		countDown(rounds, 1, func() {
-			for _, sum := range registers[1:] {
-				VFMADD231PS(registers[0], registers[0], sum)
-			}
-		})
-	})
 }

@@ -41,7 +41,7 @@ func (s Settings) units(records []assay.Record, _ bool) ([]fit.Unit, error) {
 	for i := range records {
 		q := sorted(&records[i])
 		if size := len(q.right) + len(q.wrong); q.mixed() || size > 0 && s.Loss != Pairwise {
-			units = append(units, fit.Unit{Size: size, Draw: func(rng *rand.Rand) fit.Draw { return q.draw(rng, s) }})
+			units = append(units, fit.Unit{Size: size, Draw: func(rng *rand.Rand) fit.Draw { return q.draw(rng) }})
 		}
 	}
 	return units, nil
@@ -78,33 +78,36 @@ func verdict(s *assay.Sample) assay.Label {
 
 // draw takes two right and two wrong solutions, whose difference is what there is to learn.
 // A question with one class only gives one solution.
-func (q question) draw(rng *rand.Rand, s Settings) fit.Draw {
+func (q question) draw(rng *rand.Rand) fit.Draw {
 	each := 1
 	if q.mixed() {
 		each = 2
 	}
 	samples := slices.Concat(fit.Choose(rng, q.right, each), fit.Choose(rng, q.wrong, each))
-	return fit.Draw{Size: len(samples), Encode: func(m *model.Model) fit.Lesson { return q.lesson(m, samples, s) }}
+	return fit.Draw{Size: len(samples), Encode: func(m *model.Model) fit.Lesson { return q.lesson(m, samples) }}
 }
 
-func (q question) lesson(m *model.Model, samples []*assay.Sample, s Settings) fit.Lesson {
+func (q question) lesson(m *model.Model, samples []*assay.Sample) fit.Lesson {
 	var l fit.Lesson
 	encoder := m.Encoder(q.Problem)
-	language := m.Layout == model.Causal && !s.NoLanguageLoss
+	var right []model.Reading
 	for _, sample := range samples {
 		e := encoder.Encode(sample.Solution)
 		l.Examples = append(l.Examples, examples(sample, e.Readings, m.Layout == model.Causal)...)
 		if e.Truncated {
 			l.Truncated++
-		} else if language && l.Language == nil && verdict(sample) == assay.Right {
-			l.Language = e.Readings
+		} else if right == nil && verdict(sample) == assay.Right {
+			right = e.Readings
 		}
 	}
 	// CoRe predicts the gold solution; a right sample stands in where there is none.
-	if language && q.Reference.String() != "" {
-		if e := encoder.Encode(q.Reference); !e.Truncated {
-			l.Language = e.Readings
+	l.Language = func() []model.Reading {
+		if q.Reference.String() != "" {
+			if e := encoder.Encode(q.Reference); !e.Truncated {
+				return e.Readings
+			}
 		}
+		return right
 	}
 	return l
 }

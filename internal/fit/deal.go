@@ -34,9 +34,14 @@ func (d *dealer) deal(batch int) []Draw {
 	return draws
 }
 
-func encode(m *model.Model, draws []Draw) []Lesson {
+func (j *Job) encode(m *model.Model, draws []Draw) []Lesson {
 	lessons := make([]Lesson, len(draws))
-	op.Parallel(runtime.GOMAXPROCS(0), len(draws), func(_, i int) { lessons[i] = draws[i].Encode(m) })
+	op.Parallel(runtime.GOMAXPROCS(0), len(draws), func(_, i int) {
+		l := &lessons[i]
+		if *l = draws[i].Encode(m); j.Language && l.Language != nil {
+			l.predicted = l.Language()
+		}
+	})
 	return lessons
 }
 
@@ -54,7 +59,7 @@ func parts(lessons []Lesson, examples int) [][]Lesson {
 		cost := l.tokens()
 		if (cost > partTokens || len(l.Examples) > examples) && len(l.Examples) > 2 {
 			half := (len(l.Examples) + 2) / 4 * 2 // even, which keeps a discriminator's pairs whole
-			add(Lesson{Examples: l.Examples[:half], Language: l.Language})
+			add(Lesson{Examples: l.Examples[:half], predicted: l.predicted})
 			add(Lesson{Examples: l.Examples[half:]})
 			return
 		}
@@ -75,14 +80,20 @@ func (l Lesson) tokens() int {
 	for _, e := range l.Examples {
 		tally.Add(e.Reading)
 	}
-	for _, r := range l.Language {
+	for _, r := range l.predicted {
 		tally.Add(r)
 	}
 	return tally.Tokens
 }
 
+// weight is what the loss is a mean over: the examples, or a generator's tokens.
 func weight(lessons []Lesson) (total float64) {
 	for _, l := range lessons {
+		if len(l.Examples) == 0 {
+			for _, r := range l.predicted {
+				total += float64(r.Len())
+			}
+		}
 		for _, e := range l.Examples {
 			total += float64(e.Weight)
 		}

@@ -19,7 +19,8 @@ type lossGraph struct {
 	nextTokens, nextMask                []float32 // nil without the language-model loss
 }
 
-// newLossGraph builds the graph for training, or for validation: without dropout, gradients or the language-model loss.
+// newLossGraph builds the graph for training, or for validation: without dropout, gradients or a verifier's
+// language-model loss.
 func newLossGraph(j *Job, m *model.Model, training bool) (*lossGraph, error) {
 	length := 512
 	if m.Layout == model.Causal {
@@ -36,13 +37,18 @@ func newLossGraph(j *Job, m *model.Model, training bool) (*lossGraph, error) {
 		if training {
 			dropout = float32(j.Dropout)
 		}
-		hidden, logits := m.Apply(g, l.batch, dropout)
+		var hidden, logits *op.Node
+		if j.generator() {
+			hidden = m.Hidden(g, l.batch, dropout)
+		} else {
+			hidden, logits = m.Apply(g, l.batch, dropout)
+		}
 		rows := Rows{
 			Graph: g, Logits: logits, Length: length,
 			Labels: vector("labels", &l.labels), Weights: vector("weights", &l.weights), Groups: vector("groups", &l.groups),
 			Mask: vector("mask", &l.mask), Last: vector("last", &l.last),
 		}
-		if training && j.Language {
+		if j.Language && (training || j.generator()) {
 			rows.NextLogits = m.Network.Logits(g, g.Gather(hidden, &l.batch.Predictors))
 			rows.NextTokens, rows.NextMask = vector("nextTokens", &l.nextTokens), vector("nextMask", &l.nextMask)
 		}
@@ -93,7 +99,7 @@ func (l *lossGraph) run(ctx context.Context, lessons []Lesson) (float64, error) 
 
 func (l *lossGraph) addLanguage(lessons []Lesson) {
 	for _, lesson := range lessons {
-		for _, r := range lesson.Language {
+		for _, r := range lesson.predicted {
 			l.batch.Predict(r)
 		}
 	}

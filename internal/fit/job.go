@@ -25,6 +25,9 @@ type Job struct {
 	// to which it may add labels for calibration.
 	Units func(records []assay.Record, heldOut bool) ([]Unit, error)
 
+	// Words, if set, returns the texts of a record that a new vocabulary is learnt from.
+	Words func(assay.Record) []string
+
 	Loss     func(Rows) (*op.Node, error)
 	LossName string
 
@@ -45,6 +48,9 @@ type Unit struct {
 
 	// Draw chooses some of them. It must be cheap, since resuming replays every draw.
 	Draw func(*rand.Rand) Draw
+
+	// Fits, if set, says whether the unit is within the model's window. One that is not is left out, with a warning.
+	Fits func(*model.Model) bool
 }
 
 // A Draw is some solutions of one question.
@@ -57,8 +63,10 @@ type Draw struct {
 type Lesson struct {
 	Examples []Example
 
-	// Language holds the steps of a text that a causal model learns to predict.
-	Language []model.Reading
+	// Language, if set, encodes the steps of a text that a causal model learns to predict. It is called only if the run
+	// has the language-model loss. A generator's lessons have nothing else.
+	Language  func() []model.Reading
+	predicted []model.Reading
 
 	// Truncated counts the solutions that were longer than the model's window.
 	Truncated int
@@ -74,7 +82,7 @@ type Example struct {
 // Rows is what a loss is given. The vectors have one length, with a row for each example and then zeros.
 type Rows struct {
 	Graph  *op.Graph
-	Logits *op.Node // (examples,1)
+	Logits *op.Node // (examples,1); nil for a generator
 	Length int
 
 	Labels, Weights, Groups, Mask, Last *op.Node
@@ -108,6 +116,8 @@ func (j *Job) settle() error {
 	}
 	return nil
 }
+
+func (j *Job) generator() bool { return j.Design.Kind == model.Generator }
 
 // Each use of the seed has a stream of its own.
 const (

@@ -37,7 +37,7 @@ func (r *run) newLoop(t *task) (*train.Loop, error) {
 // trainingTime is what the time budget leaves for the loop. A slow download does not take more than half of it.
 func (r *run) trainingTime() time.Duration {
 	left := r.Time - time.Since(r.started)
-	if len(r.heldOut) > 0 {
+	if r.calibrates() {
 		left -= time.Duration(float64(r.Time) * calibrationTime)
 	}
 	return max(left, (r.Time+1)/2)

@@ -58,7 +58,11 @@ func (j *Job) split() (training, heldOut []assay.Record, err error) {
 	if len(heldOut) == 0 {
 		const least, most = 10, 500
 		if chosen = questions(records); len(chosen) < least {
-			j.note("%d questions are too few to hold any out: the last weights are kept, and scores stay uncalibrated", len(chosen))
+			outcome := "the last weights are kept"
+			if !j.generator() {
+				outcome += ", and scores stay uncalibrated"
+			}
+			j.note("%d questions are too few to hold any out: %s", len(chosen), outcome)
 			return records, nil, nil
 		}
 		j.random(splitStream).Shuffle(len(chosen), func(a, b int) { chosen[a], chosen[b] = chosen[b], chosen[a] })
@@ -88,22 +92,31 @@ func questions(records []assay.Record) []uint64 {
 	return slices.Compact(hashes)
 }
 
-// texts yields what a vocabulary is learnt from. A few samples of each question show its words.
-func texts(records []assay.Record) iter.Seq[string] {
-	const samples = 3
+// texts yields what a vocabulary is learnt from.
+func (j *Job) texts(records []assay.Record) iter.Seq[string] {
+	of := j.Words
+	if of == nil {
+		of = words
+	}
 	return func(yield func(string) bool) {
 		for _, r := range records {
-			some := []string{r.Question, r.Reference.String()}
-			for _, s := range r.Samples[:min(samples, len(r.Samples))] {
-				some = append(some, s.String())
-			}
-			for _, text := range some {
+			for _, text := range of(r) {
 				if !yield(text) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// words returns the question, the reference and a few samples, which show the words of the rest.
+func words(r assay.Record) []string {
+	const samples = 3
+	some := []string{r.Question, r.Reference.String()}
+	for _, s := range r.Samples[:min(samples, len(r.Samples))] {
+		some = append(some, s.String())
+	}
+	return some
 }
 
 // digest identifies data, so that a run is not resumed on other records.

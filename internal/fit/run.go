@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/assay/assay"
@@ -24,12 +25,23 @@ type run struct {
 	digest            string // of the records
 	training, heldOut []assay.Record
 	units, heldUnits  []Unit
+	leftOut           int // solutions
 	rate, headPace    float64
 }
 
-// Run trains a model and returns it ready to score. If ctx ends or the loss stops being finite, it returns that error,
+// Run trains a scorer as [Train] does, and opens it.
+func Run(ctx context.Context, j Job) (*model.Model, error) {
+	files, stopped := Train(ctx, j)
+	if files == nil {
+		return nil, stopped
+	}
+	m, err := model.Open(files)
+	return m, errors.Join(stopped, err)
+}
+
+// Train trains a model and returns its folder. If ctx ends or the loss stops being finite, it returns that error,
 // together with the best model so far if there is one.
-func Run(ctx context.Context, j Job) (m *model.Model, err error) {
+func Train(ctx context.Context, j Job) (files fs.FS, err error) {
 	r := &run{Job: j, started: time.Now()}
 	if err := r.prepareData(); err != nil {
 		return nil, err
@@ -45,21 +57,26 @@ func Run(ctx context.Context, j Job) (m *model.Model, err error) {
 	}
 	if r.Resume && r.finishedEarlier() {
 		r.note("%s already holds the finished run", r.Out)
-		return model.Load(r.Out)
+		return model.Dir(r.Out), nil
+	}
+	if err := r.leaveOutTooLong(); err != nil {
+		return nil, err
 	}
 	usable, stopped := r.train(ctx)
 	if !usable {
 		return nil, stopped
 	}
-	if stopped == nil && len(r.heldOut) > 0 {
+	if stopped == nil && r.calibrates() {
 		stopped = r.calibrate(ctx, r.model, r.heldOut)
 	}
 	if stopped == nil {
 		r.model.Run = r.identity(true)
 	}
-	m, err = r.publish(stopped)
-	return m, errors.Join(stopped, err)
+	files, err = r.publish(stopped)
+	return files, errors.Join(stopped, err)
 }
+
+func (r *run) calibrates() bool { return len(r.heldOut) > 0 && !r.generator() }
 
 func (r *run) prepareData() (err error) {
 	if err := r.settle(); err != nil {
@@ -94,13 +111,28 @@ func (r *run) prepareModel(ctx context.Context) (err error) {
 	}
 	// A model that was trained without the language-model loss would spend its adaptation on learning it.
 	r.Language = r.Language && r.model.Layout == model.Causal && (!adapted(r.model) || r.model.Training.LanguageLoss)
-	if r.Voting != nil {
+	if r.Voting != nil && !r.generator() {
 		r.model.Calibration.Voting = *r.Voting
 		if err := r.model.Calibration.Validate(); err != nil {
 			return err
 		}
 	}
 	r.rate, r.headPace = r.rates(r.model)
+	return nil
+}
+
+// leaveOutTooLong drops the units that do not fit the model's window, and says so.
+func (r *run) leaveOutTooLong() error {
+	tooLong := func(u Unit) bool { return u.Fits != nil && !u.Fits(r.model) }
+	all, window := size(r.units)+size(r.heldUnits), r.model.Network.Window()
+	r.units, r.heldUnits = slices.DeleteFunc(r.units, tooLong), slices.DeleteFunc(r.heldUnits, tooLong)
+	if len(r.units) == 0 {
+		return fmt.Errorf("every solution to train on is, with its question, longer than the model's window of %d tokens", window)
+	}
+	if r.leftOut = all - size(r.units) - size(r.heldUnits); r.leftOut > 0 {
+		r.note("warning: %d of the %d solutions are, with their questions, longer than the model's window of %d tokens, and are left out",
+			r.leftOut, all, window)
+	}
 	return nil
 }
 
@@ -120,7 +152,7 @@ func (r *run) identity(withBudget bool) map[string]string {
 }
 
 func (r *run) finishedEarlier() bool {
-	saved, err := model.ReadManifest(model.Dir(r.Out))
+	saved, err := model.ReadAnyManifest(model.Dir(r.Out))
 	_, noCheckpoint := os.Stat(model.CheckpointPath(r.Out))
 	return err == nil && noCheckpoint != nil && maps.Equal(saved.Run, r.identity(true))
 }
@@ -147,7 +179,7 @@ func (r *run) train(ctx context.Context) (usable bool, err error) {
 		Base: r.baseName(), Loss: r.LossName, Rate: r.rate, Seed: r.Seed, LanguageLoss: r.Language,
 		Questions: len(trained), HeldOut: len(questions(r.heldOut)),
 		Steps: loop.Step, Tokens: loop.Tokens, Seconds: loop.Elapsed.Round(time.Second / 10).Seconds(),
-		Examples: t.examples, Truncated: t.truncated, BestStep: loop.BestStep, HeldOutLoss: loop.BestLoss,
+		Examples: t.examples, Truncated: t.truncated + r.leftOut, BestStep: loop.BestStep, HeldOutLoss: loop.BestLoss,
 	}
 	if t.truncated > 0 {
 		r.note("warning: %d of the %d solutions trained on were longer than the model's window of %d tokens, and were truncated",
@@ -156,8 +188,8 @@ func (r *run) train(ctx context.Context) (usable bool, err error) {
 	return usable, err
 }
 
-// publish writes the model and opens it again for scoring. Only a finished run gives up its checkpoint.
-func (r *run) publish(stopped error) (*model.Model, error) {
+// publish writes the model and returns its files. Only a finished run gives up its checkpoint.
+func (r *run) publish(stopped error) (fs.FS, error) {
 	report := &r.model.Training
 	switch {
 	case errors.Is(stopped, train.ErrDiverged):
@@ -183,5 +215,5 @@ func (r *run) publish(stopped error) (*model.Model, error) {
 			}
 		}
 	}
-	return model.Open(files)
+	return files, nil
 }

@@ -31,7 +31,7 @@ func (j *Job) start(ctx context.Context, training []assay.Record) (*model.Model,
 		}
 		return m, nil
 	}
-	base, err := model.NewBase(texts(training), cmp.Or(j.Width, 128), cmp.Or(j.Layers, 3), rng)
+	base, err := model.NewBase(j.texts(training), cmp.Or(j.Width, 128), cmp.Or(j.Layers, 3), rng)
 	if err != nil {
 		return nil, err
 	}

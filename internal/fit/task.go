@@ -30,7 +30,7 @@ func newTask(j *Job, m *model.Model, units, heldOut []Unit) (t *task, err error)
 
 func (t *task) Gradients(ctx context.Context, step int) (train.Batch, error) {
 	draws := t.dealer.deal(step)
-	lessons := encode(t.model, draws)
+	lessons := t.job.encode(t.model, draws)
 	for i, l := range lessons {
 		t.examples, t.truncated = t.examples+draws[i].Size, t.truncated+l.Truncated
 	}
@@ -86,7 +86,7 @@ func (t *task) Validate(ctx context.Context, batches int) (loss float64, ok bool
 	d := &dealer{units: t.heldOut, size: t.job.BatchSize, rng: t.job.random(validationStream)}
 	total := 0.0
 	for batch := range min(batches, 1+size(t.heldOut)/t.job.BatchSize) {
-		for _, part := range parts(encode(t.model, d.deal(batch)), len(t.validation.labels)) {
+		for _, part := range parts(t.job.encode(t.model, d.deal(batch)), len(t.validation.labels)) {
 			partLoss, err := t.validation.run(ctx, part)
 			if err != nil {
 				return 0, false, err

@@ -83,10 +83,14 @@ func IsGenerator(folder fs.FS) (bool, error) {
 	case err != nil:
 		return false, err
 	case m.Kind != Generator:
-		return false, fmt.Errorf("it is a scorer of kind %q, which rates solutions and cannot write them", m.Kind)
+		return false, m.cannotWrite()
 	}
 	err = m.verify(folder)
 	return err == nil, err
+}
+
+func (m *Manifest) cannotWrite() error {
+	return fmt.Errorf("it is a scorer of kind %q, which rates solutions and cannot write them", m.Kind)
 }
 
 // ReadAnyManifest reads and checks the assay.json of a scorer or a generator.

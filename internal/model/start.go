@@ -24,18 +24,21 @@ type Design struct {
 	NoEvidence bool
 }
 
-// Start puts an untrained head on a base.
+// Start puts an untrained head on a base, unless it is to be a generator.
 func Start(base *Base, d Design, rng *rand.Rand) (*Model, error) {
 	m := &Model{Base: base, Manifest: d.manifest(base)}
 	m.Pretrained, base.store.Random = base.store.Files != nil, rng
 	m.addTags()
+	if m.Kind == Generator {
+		return m, m.startGenerator()
+	}
 	return m, m.addHead()
 }
 
 // StartFrom opens a folder for training. An Assay model keeps all that still fits the design, and its Training tells of
 // its past; any other folder is a base.
 func StartFrom(folder fs.FS, d Design, rng *rand.Rand) (*Model, error) {
-	old, err := ReadManifest(folder)
+	old, err := ReadAnyManifest(folder)
 	if errors.Is(err, ErrNoManifest) {
 		base, err := OpenBase(folder, false)
 		if err != nil {
@@ -43,8 +46,13 @@ func StartFrom(folder fs.FS, d Design, rng *rand.Rand) (*Model, error) {
 		}
 		return Start(base, d, rng)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case old.Kind == Generator:
+		return startFromGenerator(folder, old, d, rng)
+	case d.Kind == Generator:
+		return nil, old.cannotWrite()
 	}
 	if d.Kind == "" && old.Kind == Path {
 		d.Kind = Path
@@ -66,6 +74,8 @@ func StartFrom(folder fs.FS, d Design, rng *rand.Rand) (*Model, error) {
 func (d Design) manifest(base *Base) Manifest {
 	m := Manifest{Format: format, Kind: cmp.Or(d.Kind, Step), Layout: Tree, Splitter: d.Splitter}
 	switch {
+	case m.Kind == Generator:
+		return Manifest{Format: format, Kind: Generator, Layout: Causal}
 	case m.Kind == Path, m.Kind == Discriminator && d.Whole:
 		m.Layout = Whole
 	case m.Kind == Step && base.Network.IsDecoder():

@@ -42,11 +42,7 @@ type reader struct {
 // LoadEncoder opens a BERT, RoBERTa, T5 or Llama model, given its folder or its Hugging Face name, such as
 // "sentence-transformers/all-MiniLM-L6-v2". If progress is not nil, it is told of downloads.
 func LoadEncoder(ctx context.Context, nameOrFolder string, progress func(assay.Progress)) (*Encoder, error) {
-	folder, err := hub.Resolve(ctx, nameOrFolder, func(file string, done, total int64) {
-		if progress != nil {
-			progress(assay.Progress{Stage: "downloading " + file, Done: min(1, float64(done)/float64(max(1, total)))})
-		}
-	})
+	folder, err := hub.Resolve(ctx, nameOrFolder, hub.Reporting(progress))
 	if err != nil {
 		return nil, err
 	}

@@ -12,11 +12,23 @@ import (
 	"maps"
 	"os"
 	"slices"
+
+	"github.com/assay/assay"
 )
 
 // Progress is told, on the caller's goroutine, how many bytes of a file have arrived. It may be nil.
 // It hears nothing of files that are already in the cache.
 type Progress func(file string, done, total int64)
+
+// Reporting returns a Progress that tells report, which may be nil, of each download as a stage.
+func Reporting(report func(assay.Progress)) Progress {
+	if report == nil {
+		return nil
+	}
+	return func(file string, done, total int64) {
+		report(assay.Progress{Stage: "downloading " + file, Done: float64(done) / float64(max(1, done, total))})
+	}
+}
 
 // Resolve returns the folder of a model. An existing folder is returned as it is. A Hub name, or name@revision, gives
 // a folder in the cache with the model's settings, tokenizer and safetensors weights, all from one commit.
@@ -74,7 +86,7 @@ func gather(s source, required, optional []string) error {
 // wholeModel takes the weights last, so that a model that cannot be used fails before the long download.
 func wholeModel(s source) error {
 	err := gather(s, []string{"config.json", "tokenizer.json"},
-		[]string{"modules.json", "1_Pooling/config.json", "sentence_bert_config.json", "tokenizer_config.json"})
+		[]string{"modules.json", "1_Pooling/config.json", "sentence_bert_config.json", "tokenizer_config.json", "chat_template.jinja"})
 	if err != nil {
 		return err
 	}

@@ -55,18 +55,24 @@ type attentionScratch struct {
 	keyBuffer, valueBuffer matrix
 	dKeys, dValues         matrix
 	p, dp                  matrix // a block of probabilities and their gradient
+	stack                  matrix // cached attention's queries, and then its results
 
 	packedKeysT, packedKeys, packedValues, packedBlock kernel.Packed
+}
+
+func (g *Graph) attentionScratch(workers int) []attentionScratch {
+	for len(g.attention) < workers {
+		g.attention = append(g.attention, attentionScratch{})
+	}
+	return g.attention
 }
 
 // eachChain gives each worker one head of one tree at a time, since the chains of a tree add to their ancestors' gradients.
 func (g *Graph) eachChain(forest *Forest, heads Heads, qkv matrix, do func(*attending)) {
 	workers := g.Workers()
-	for len(g.attention) < workers {
-		g.attention = append(g.attention, attentionScratch{})
-	}
+	scratch := g.attentionScratch(workers)
 	Parallel(workers, len(forest.trees)*heads.Keys, func(worker, task int) {
-		a := &attending{&g.attention[worker], heads, chain{}, forest, qkv, task / heads.Keys, task % heads.Keys}
+		a := &attending{&scratch[worker], heads, chain{}, forest, qkv, task / heads.Keys, task % heads.Keys}
 		for _, a.chain = range forest.trees[a.tree] {
 			a.keys, a.values = a.gather(a.keyColumn(a.group), &a.keyBuffer), a.gather(a.valueColumn(a.group), &a.valueBuffer)
 			a.packedKeysT.Pack(a.keys.T())

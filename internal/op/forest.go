@@ -11,6 +11,7 @@ type Forest struct {
 	visible  []int32 // for each token, how many tokens of its path it attends to
 	segments []segment
 	trees    [][]chain
+	pages    [][]*Page // for each token of a cached segment, its path's
 }
 
 type segment struct {
@@ -33,7 +34,9 @@ func (f *Forest) Len() int { return len(f.Positions) }
 
 // Reset empties the forest.
 func (f *Forest) Reset() {
-	*f = Forest{Positions: f.Positions[:0], visible: f.visible[:0], segments: f.segments[:0], trees: f.trees[:0]}
+	*f = Forest{
+		Positions: f.Positions[:0], visible: f.visible[:0], segments: f.segments[:0], trees: f.trees[:0], pages: f.pages[:0],
+	}
 }
 
 // Rows returns the rows of a segment.

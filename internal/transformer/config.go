@@ -31,6 +31,10 @@ type Config struct {
 
 	Buckets     int `json:"relative_attention_num_buckets,omitempty"`
 	MaxDistance int `json:"relative_attention_max_distance,omitempty"`
+
+	// LongestPath bounds the window of a network that allows more, since attention's time and memory grow with it.
+	// The default is 2,048.
+	LongestPath int `json:"-"`
 }
 
 // ParseConfig reads a config.json. What it asks for that the networks would not compute is an error.
@@ -92,11 +96,8 @@ var activations = map[string]kernel.Activation{
 // IsDecoder reports whether the network is a language model, which reads causally.
 func (c Config) IsDecoder() bool { return c.Type == "llama" }
 
-// longestPath bounds the window of networks that allow more, since attention's time and memory grow with it.
-const longestPath = 2048
-
 // Window returns the most tokens that a path of the forest may have.
-func (c Config) Window() int { return min(longestPath, c.Positions-c.firstPosition()) }
+func (c Config) Window() int { return min(cmp.Or(c.LongestPath, 2048), c.Positions-c.firstPosition()) }
 
 // firstPosition is where the position table starts: RoBERTa's begins after the padding id.
 func (c Config) firstPosition() int {

@@ -22,6 +22,9 @@ type Input struct {
 
 	// Kept lists the rows whose hidden states are wanted. The last layer does no further work on the others.
 	Kept []int32
+
+	// Cached says that a decoder's forest is one of cached segments. It is read once, when the graph is built.
+	Cached bool
 }
 
 // Reset empties the batch and keeps its memory.
@@ -74,6 +77,13 @@ func (p pass) embed(more ...op.Lookup) *op.Node {
 
 func (p pass) heads(scale float64) op.Heads {
 	return op.Heads{Queries: p.config.Heads, Keys: p.config.KeyHeads, Width: p.config.HeadWidth, Scale: float32(scale)}
+}
+
+func (p pass) attend(layer int, qkv *op.Node, heads op.Heads) *op.Node {
+	if p.in.Cached {
+		return p.CachedAttention(qkv, &p.in.Forest, heads, layer)
+	}
+	return p.Attention(qkv, &p.in.Forest, heads)
 }
 
 // narrow drops the rows that are not kept, after the last layer's attention, since nothing later reads them.

@@ -1,0 +1,115 @@
+package run
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/dataset"
+)
+
+// A result is what a run adds to a record.
+type result struct {
+	Samples []writtenSample `json:"samples"`
+	Pick    *writtenPick    `json:"pick"`
+	Run     provenance      `json:"run"`
+
+	samplesOnly bool
+}
+
+type writtenSample struct {
+	Text      string   `json:"text"`
+	Final     *string  `json:"final"`
+	Correct   *bool    `json:"correct,omitempty"`
+	Finish    string   `json:"finish,omitempty"`
+	Score     *float64 `json:"score,omitempty"`
+	Truncated bool     `json:"truncated,omitempty"`
+	Error     string   `json:"error,omitempty"`
+}
+
+type writtenPick struct {
+	Answer     string  `json:"answer"`
+	Index      int     `json:"index"`
+	Confidence float64 `json:"confidence"`
+	Correct    *bool   `json:"correct,omitempty"`
+}
+
+// A provenance has no time in it, so that a resumed run writes the same bytes as one that was never stopped.
+type provenance struct {
+	Tokens   int               `json:"tokens"`
+	Stopped  assay.Reason      `json:"stopped"`
+	Settings map[string]string `json:"settings"`
+	Input    string            `json:"input"`
+}
+
+func (q Questions) resultOf(asked *question, o assay.Outcome, samplesOnly bool) result {
+	label := func(final string) *bool {
+		if asked.Record.Answer == "" {
+			return nil
+		}
+		return new(final != "" && q.Judge.Equal(final, asked.Record.Answer))
+	}
+	r := result{
+		Samples: make([]writtenSample, len(o.Attempts)), Run: provenance{o.Tokens, o.Stopped, q.Settings, asked.key},
+		samplesOnly: samplesOnly,
+	}
+	for i, a := range o.Attempts {
+		sample := writtenSample{Text: a.Text, Correct: label(a.Answer), Error: a.Failure}
+		if a.CutOff {
+			sample.Finish, sample.Correct = assay.AtLimit.String(), nil
+		}
+		if a.Answer != "" {
+			sample.Final = new(a.Answer)
+		}
+		if a.Score != nil {
+			sample.Score, sample.Truncated = new(a.Score.Value), a.Score.Truncated
+		}
+		r.Samples[i] = sample
+	}
+	if p := o.Pick; p != nil && !samplesOnly {
+		r.Pick = &writtenPick{p.Answer, p.Index, p.Confidence, label(p.Answer)}
+	}
+	return r
+}
+
+// withoutTexts returns what the summary needs of a result.
+func (r result) withoutTexts() result {
+	r.Samples, r.Run.Settings = slices.Clone(r.Samples), nil
+	for i := range r.Samples {
+		r.Samples[i].Text = ""
+	}
+	return r
+}
+
+// line returns the entry's record with the result in it.
+func (r result) line(entry *dataset.Entry) ([]byte, error) {
+	fields := []dataset.Field{{Name: "samples", Value: r.Samples}}
+	if _, stale := entry.Field("pick"); stale || !r.samplesOnly {
+		fields = append(fields, dataset.Field{Name: "pick", Value: r.Pick})
+	}
+	var line bytes.Buffer
+	err := dataset.NewWriter(&line).WriteEntry(entry, append(fields, dataset.Field{Name: "run", Value: r.Run}), nil)
+	return line.Bytes(), err
+}
+
+// identify adds the generator and its examples to the settings. A server's address is left out: it may hold a password,
+// and may change between runs.
+func (q Questions) identify() (map[string]string, error) {
+	settings := map[string]string{"generator": "a server"}
+	maps.Copy(settings, q.Settings)
+	if !q.Generator.IsRemote() {
+		settings["generator"] = filepath.ToSlash(filepath.Clean(q.Generator.Name))
+	}
+	if q.Generator.Examples != "" {
+		p, err := q.Generator.readExamples()
+		if err != nil {
+			return nil, err
+		}
+		settings["prompt"] = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", p.Examples)))
+	}
+	return settings, nil
+}

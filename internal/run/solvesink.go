@@ -1,0 +1,88 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+)
+
+// A sink takes results in any order, and leaves them in the order of the input.
+type sink interface {
+	put(question int, r result) error
+	close() error
+}
+
+func (q Questions) openSink(c *Console, questions []*question) (sink, error) {
+	s := &streamSink{questions: questions, w: c.Out, console: c, waiting: map[int]result{}}
+	if q.Out == "" || q.Out == "-" {
+		s.view = c.OutWidth > 0 && !q.JSON
+		return s, nil
+	}
+	existing, err := os.Stat(q.Out)
+	if err == nil && !existing.Mode().IsRegular() { // a pipe or a device cannot be resumed
+		s.file, err = os.OpenFile(q.Out, os.O_WRONLY, 0)
+		s.w = s.file
+		return s, err
+	}
+	for _, input := range q.Files {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
+			return nil, fmt.Errorf("%s is an input, and writing to it would lose it", q.Out)
+		}
+	}
+	return openJournal(c, q.Out, questions, q.Settings)
+}
+
+// A streamSink holds each result back until all before it are written.
+type streamSink struct {
+	questions []*question
+	console   *Console
+	w         io.Writer
+	file      *os.File // if w is ours to close
+	view      bool
+
+	waiting map[int]result
+	next    int
+}
+
+func (s *streamSink) put(question int, r result) error {
+	for s.waiting[question] = r; ; s.next++ {
+		if _, ready := s.waiting[s.next]; !ready {
+			return nil
+		}
+		if err := s.write(s.next); err != nil {
+			clear(s.waiting)
+			return err
+		}
+	}
+}
+
+func (s *streamSink) write(question int) error {
+	r, entry := s.waiting[question], s.questions[question].Entry
+	delete(s.waiting, question)
+	s.console.EndProgress()
+	if s.view {
+		_, err := io.WriteString(s.w, r.view(entry.Record, s.console.OutWidth))
+		return err
+	}
+	line, err := r.line(entry)
+	if err == nil {
+		_, err = s.w.Write(line)
+	}
+	return err
+}
+
+// close writes what was finished behind a question that never was.
+func (s *streamSink) close() (err error) {
+	for _, question := range slices.Sorted(maps.Keys(s.waiting)) {
+		if err == nil {
+			err = s.write(question)
+		}
+	}
+	if s.file != nil {
+		err = errors.Join(err, s.file.Close())
+	}
+	return err
+}

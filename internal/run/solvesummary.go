@@ -1,0 +1,96 @@
+package run
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// A summary is what this run did. Its report also counts what earlier runs left in the file.
+type summary struct {
+	samplesOnly      bool
+	began            time.Time
+	answered, tokens int
+}
+
+// totals add up the questions that are done.
+type totals struct {
+	questions, known, right, unpicked, tokens          int
+	samples, labelled, rightSamples, cutOff, truncated int
+}
+
+func totalsOf(questions []*question) (t totals) {
+	count := func(counter *int, holds bool) {
+		if holds {
+			*counter++
+		}
+	}
+	for _, q := range questions {
+		if !q.done {
+			continue
+		}
+		r := q.result
+		t.questions, t.tokens, t.samples = t.questions+1, t.tokens+r.Run.Tokens, t.samples+len(r.Samples)
+		count(&t.known, q.Record.Answer != "")
+		count(&t.right, r.Pick != nil && isTrue(r.Pick.Correct))
+		count(&t.unpicked, r.Pick == nil)
+		for _, sample := range r.Samples {
+			count(&t.labelled, sample.Correct != nil)
+			count(&t.rightSamples, isTrue(sample.Correct))
+			count(&t.cutOff, sample.Finish != "")
+			count(&t.truncated, sample.Truncated)
+		}
+	}
+	return t
+}
+
+func (s summary) report(c *Console, questions []*question, out string) {
+	t := totalsOf(questions)
+	if t.questions == 0 {
+		return
+	}
+	switch {
+	case s.samplesOnly && t.labelled > 0:
+		c.Note("%d samples; %d of the %d with a label are right (%.1f%%)",
+			t.samples, t.rightSamples, t.labelled, 100*float64(t.rightSamples)/float64(t.labelled))
+	case s.samplesOnly:
+		c.Note("%d samples, none with a label", t.samples)
+	case t.known > 0:
+		low, high := wilson(t.right, t.known)
+		c.Note("accuracy %.1f%% (%d of %d; 95%% interval %.1f to %.1f)",
+			100*float64(t.right)/float64(t.known), t.right, t.known, 100*low, 100*high)
+	}
+	cost := fmt.Sprintf("%d tokens, %.0f a question", t.tokens, float64(t.tokens)/float64(t.questions))
+	if s.answered > 0 {
+		if s.answered < t.questions {
+			cost += fmt.Sprintf("; %d of them now", s.tokens)
+		}
+		took := time.Since(s.began)
+		cost += fmt.Sprintf(", in %v (%.0f tokens/s)", took.Round(10*time.Millisecond), float64(s.tokens)/max(took.Seconds(), 1e-3))
+	}
+	c.Note("%s", cost)
+	if t.unpicked > 0 && !s.samplesOnly {
+		c.Note("warning: %d of %d questions ended without an answer", t.unpicked, t.questions)
+	}
+	if t.cutOff > 0 {
+		c.Note("warning: %d of %d solutions were cut off by a limit, and have no answer or label", t.cutOff, t.samples)
+	}
+	if t.truncated > 0 {
+		c.Note("warning: %d of %d solutions were longer than the scorer's window, and are marked truncated", t.truncated, t.samples)
+	}
+	if t.questions < len(questions) {
+		again := ""
+		if out != "" && out != "-" {
+			again = "; the same command goes on from there"
+		}
+		c.Note("%d of %d questions are done%s", t.questions, len(questions), again)
+	}
+}
+
+// wilson returns Wilson's 95% interval for a share, which holds up for few trials and for shares near 0 or 1.
+func wilson(successes, trials int) (low, high float64) {
+	const z = 1.959964
+	k, n := float64(successes), float64(trials)
+	centre, reach := k+z*z/2, z*math.Sqrt(k*(n-k)/n+z*z/4)
+	return max(0, (centre-reach)/(n+z*z)), min(1, (centre+reach)/(n+z*z))
+}

@@ -69,7 +69,6 @@ func MatMulHalved(c, a Matrix, b *Halved, first int, bias []float32) {
 	if a.Transposed {
 		panic("kernel: a transposed matrix cannot meet weights in BF16")
 	}
-	const tileRows, roundRows = 6, 4 // as in the assembly
 	width, height := active.panel, evenShare(c.Rows, 2*RowBlock, RowBlock)
 	words := b.k * width / 2
 	for i := 0; i < c.Rows; i += height {

@@ -23,6 +23,18 @@ func multiplyHalvedAVX512(c []float32, start []float32, a []float32, b []uint32,
 func spinAVX512(rounds int) (operations int)
 
 //go:noescape
+func multiplyInt8AVX2(c []float32, start []float32, a []uint32, b []uint32, cStride int, startStride int, aDown int, rows int, cols int, depth int, ahead int, pace int)
+
+//go:noescape
+func multiplyInt8AVXVNNI(c []float32, start []float32, a []uint32, b []uint32, cStride int, startStride int, aDown int, rows int, cols int, depth int, ahead int, pace int)
+
+//go:noescape
+func multiplyInt8AVX512VNNI(c []float32, start []float32, a []uint32, b []uint32, cStride int, startStride int, aDown int, rows int, cols int, depth int, ahead int, pace int)
+
+//go:noescape
+func quantiseAVX2(records []uint32, x []float32)
+
+//go:noescape
 func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 
 //go:noescape

@@ -44,6 +44,9 @@ func startOf(bias []float32, j int) []float32 {
 	return bias[j:]
 }
 
+// In the assembly a tile has this many rows of a, and a round this many of the panel.
+const tileRows, roundRows = 6, 4
+
 // prefetchPlan spreads the fetching of weights evenly over the tiles that pass over a panel of that many bytes, each in
 // rounds of that many. It returns how far ahead fetching starts, and how far it moves in a round. With one tile, as in
 // decoding, it runs just far enough ahead to hide the latency of memory.

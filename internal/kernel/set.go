@@ -8,8 +8,9 @@ import (
 // A set is one implementation of every inner loop. The loops check nothing: the exported functions do that for them.
 // Each is described at its plain Go version.
 type set struct {
-	name  string
-	panel int // columns in a panel of a Packed
+	name      string
+	panel     int // columns in a panel of a Packed or a Halved
+	int8Panel int // and of a PackedInt8
 
 	multiply  panelProduct
 	copyRows  func(dst, src []float32, dstStride, srcStride, rows, cols int)
@@ -17,6 +18,8 @@ type set struct {
 	spin      func(rounds int) (operations int)
 
 	multiplyHalved halvedProduct
+	multiplyInt8   int8Product
+	quantise       func(records []uint32, x []float32)
 
 	add, mul    func(y, a, b []float32)
 	scale, axpy func(y, x []float32, s float32)
@@ -57,10 +60,10 @@ func choose(sets []set, name string) set {
 
 func goSet() set {
 	return set{
-		name: "go", panel: 16,
+		name: "go", panel: 16, int8Panel: 16,
 		multiply: multiplyGo(16), copyRows: copyRowsGo, transpose: transposeGo, spin: spinGo,
-		multiplyHalved: multiplyHalvedGo(16),
-		add:            addGo, mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
+		multiplyHalved: multiplyHalvedGo(16), multiplyInt8: multiplyInt8Go(16), quantise: quantiseGo,
+		add: addGo, mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
 		softmax: softmaxGo, softmaxBackward: softmaxBackwardGo,
 		forward: [...]func(y, x []float32){GELU: geluGo, GELUTanh: geluTanhGo, SiLU: siluGo, ReLU: reluGo},
 		backward: [...]func(dx, dy, x []float32){

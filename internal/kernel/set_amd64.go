@@ -16,19 +16,27 @@ func supportedSets() []set {
 	}
 }
 
+// useVNNI takes a faster int8 product if the processor has it and it passes a trial.
+func (s *set) useVNNI(present bool, multiply int8Product, panel int) {
+	if present && agreesWithTwin(multiply, panel) {
+		s.multiplyInt8, s.int8Panel = multiply, panel
+	}
+}
+
 func avx512Set() set {
 	s := avx2Set()
 	s.name, s.panel, s.multiply, s.spin = "avx512", maxPanel, multiplyAVX512, spinAVX512
 	s.multiplyHalved = multiplyHalvedAVX512
+	s.useVNNI(cpu.X86.HasAVX512VNNI, multiplyInt8AVX512VNNI, maxPanel)
 	return s
 }
 
 func avx2Set() set {
-	return set{
-		name: "avx2", panel: minPanel,
+	s := set{
+		name: "avx2", panel: minPanel, int8Panel: minPanel,
 		multiply: multiplyAVX2, copyRows: copyRowsAVX2, transpose: transposeAVX2, spin: spinAVX2,
-		multiplyHalved: multiplyHalvedAVX2,
-		add:            addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
+		multiplyHalved: multiplyHalvedAVX2, multiplyInt8: multiplyInt8AVX2, quantise: quantiseAVX2,
+		add: addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
 		softmax: softmaxAVX2, softmaxBackward: softmaxBackwardAVX2,
 		forward: [...]func(y, x []float32){GELU: geluAVX2, GELUTanh: geluTanhAVX2, SiLU: siluAVX2, ReLU: reluAVX2},
 		backward: [...]func(dx, dy, x []float32){
@@ -38,4 +46,6 @@ func avx2Set() set {
 		normSums: normSumsAVX2, normBackward: normBackwardAVX2, gainGradient: gainGradientAVX2,
 		adamW: adamWAVX2,
 	}
+	s.useVNNI(cpu.X86.HasAVXVNNI, multiplyInt8AVXVNNI, minPanel)
+	return s
 }

@@ -18,6 +18,7 @@ func eachSet(t *testing.T, test func(t *testing.T)) {
 			s := choose(supportedSets(), name)
 			if name == "wide" {
 				s.panel, s.multiply, s.multiplyHalved = maxPanel, multiplyGo(maxPanel), multiplyHalvedGo(maxPanel)
+				s.int8Panel, s.multiplyInt8 = maxPanel, multiplyInt8Go(maxPanel)
 			} else if s.name != name {
 				t.Skipf("this processor or build has no %s kernels", name)
 			}

@@ -1,6 +1,10 @@
 package op
 
-import "github.com/assay/assay/internal/kernel"
+import (
+	"sync"
+
+	"github.com/assay/assay/internal/kernel"
+)
 
 // Linear returns x·wᵀ + bias: (T,I), (O,I), (1,O) → (T,O). The bias may be nil.
 func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
@@ -22,6 +26,9 @@ func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
 	})
 }
 
+// roundings holds room for operands rounded to int8.
+var roundings = sync.Pool{New: func() any { return new(kernel.Quantised) }}
+
 func (g *Graph) linear(y, x matrix, w *Weight, bias []float32) {
 	var right operand
 	if w.frozen == nil {
@@ -29,12 +36,21 @@ func (g *Graph) linear(y, x matrix, w *Weight, bias []float32) {
 	} else {
 		right = w.frozen()
 	}
+	var rounded *kernel.Quantised
+	if right.int8 != nil {
+		rounded = roundings.Get().(*kernel.Quantised)
+		defer roundings.Put(rounded)
+		rounded.Reset(x.Rows, x.Cols)
+		g.eachRow(x, func(row int) { rounded.SetRow(row, x.Row(row)) })
+	}
 	g.eachPatch(y, x.Cols, func(rows, cols Span) {
 		c, offset := y.Slice(rows.Start, rows.End, cols.Start, cols.End), bias
 		if bias != nil {
 			offset = bias[cols.Start:cols.End]
 		}
 		switch {
+		case right.int8 != nil:
+			kernel.MatMulInt8(c, rounded.Rows(rows.Start, rows.End), right.int8, cols.Start, offset)
 		case right.halved != nil:
 			kernel.MatMulHalved(c, band(x, rows.Start, rows.End), right.halved, cols.Start, offset)
 		default:

@@ -24,6 +24,7 @@ func (w *Weight) Matrix() kernel.Matrix { return kernel.Dense(w.Data, w.Rows, w.
 type operand struct {
 	packed *kernel.Packed
 	halved *kernel.Halved
+	int8   *kernel.PackedInt8
 }
 
 // Freeze keeps the weight of a linear layer only in the form that the matrix product reads. It can no longer be trained.
@@ -33,13 +34,13 @@ func (w *Weight) Freeze(precision kernel.Precision) {
 }
 
 // FreezeTable keeps a table in BF16 if that loses nothing, and otherwise leaves Data as it is. If the table also serves a
-// linear layer, it is readied for that at the first use.
+// linear layer, it is readied for that at the first use, in a precision below Float32.
 func (w *Weight) FreezeTable(precision kernel.Precision) {
 	if w.table = w.halve(); w.table != nil {
 		w.Data = nil
 	}
 	w.frozen = sync.OnceValue(func() operand {
-		if w.table != nil {
+		if w.table != nil && precision == kernel.BFloat16 {
 			return operand{halved: w.table}
 		}
 		return w.operand(precision)
@@ -47,7 +48,10 @@ func (w *Weight) FreezeTable(precision kernel.Precision) {
 }
 
 func (w *Weight) operand(precision kernel.Precision) operand {
-	if precision != kernel.Float32 {
+	if precision == kernel.Int8 {
+		return operand{int8: w.quantise()}
+	}
+	if precision == kernel.BFloat16 {
 		if halved := w.halve(); halved != nil {
 			return operand{halved: halved}
 		}
@@ -69,6 +73,22 @@ func (w *Weight) halve() *kernel.Halved {
 		}
 	})
 	return halved
+}
+
+func (w *Weight) quantise() *kernel.PackedInt8 {
+	packed := kernel.NewPackedInt8(w.Cols, w.Rows)
+	w.eachBlock(func(lo, hi int) {
+		rounded, values := roundings.Get().(*kernel.Quantised), make([]float32, w.Cols)
+		defer roundings.Put(rounded)
+		rounded.Reset(hi-lo, w.Cols)
+		for row := lo; row < hi; row++ {
+			clear(values)
+			w.addRow(values, row)
+			rounded.SetRow(row-lo, values)
+		}
+		packed.SetColumns(lo, rounded)
+	})
+	return packed
 }
 
 // eachBlock shares the rows among all cores, in the blocks in which an operand may be filled.

@@ -5,7 +5,9 @@
 package main
 
 import (
+	"flag"
 	"fmt"
+	"log"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -19,6 +21,10 @@ func main() {
 		multiplyHalved(width)
 		spin(width)
 	}
+	multiplyInt8("AVX2", avx2, inHalves)
+	multiplyInt8("AVXVNNI", avx2, vnni)
+	multiplyInt8("AVX512VNNI", avx512, vnni)
+	quantise()
 	copyRows()
 	transpose()
 	arithmetic()
@@ -33,6 +39,9 @@ func main() {
 	normGradients()
 	adamW()
 	Generate()
+	if err := encodeAVXVNNI(flag.Lookup("out").Value.String()); err != nil {
+		log.Fatal(err)
+	}
 }
 
 // function writes one function. VZEROUPPER spares Go's own SSE code a penalty afterwards.

@@ -8,25 +8,6 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// An isa is a vector width. The widths differ in nothing else but how they mask a row's end.
-type isa struct {
-	name   string
-	bytes  int // in a vector
-	vector func() VecVirtual
-	edge   func(cols Register) edge
-	and    func(...Op)
-}
-
-var (
-	avx2   = isa{"AVX2", 32, YMM, vectorEdge, func(ops ...Op) { VPAND(ops[0], ops[1], ops[2]) }}
-	avx512 = isa{"AVX512", 64, ZMM, opmaskEdge, VPANDD}
-)
-
-// all is these bits in every lane of a vector of this width.
-func (w isa) all(bits uint32) Mem {
-	return table(fmt.Sprintf("wide%08x", bits), 2*lanes, func(int) uint32 { return bits })
-}
-
 // A tile is up to six rows of two vectors. Twelve sums, a row of the panel and two broadcasts fill sixteen registers.
 const (
 	tileRows = 6
@@ -36,70 +17,62 @@ const (
 
 type tile [][2]VecVirtual
 
-// An edge moves the first few columns of a tile, and touches no memory beyond them. Calling it readies the masks.
-type edge func() (load, store func(half int, m Mem, v VecVirtual))
-
-func vectorEdge(cols Register) edge {
-	table := maskFor(cols)
-	return func() (load, store func(int, Mem, VecVirtual)) {
-		masks := [2]VecVirtual{YMM(), YMM()}
-		VMOVUPS(at(table, 0), masks[0])
-		VMOVUPS(at(table, 32), masks[1])
-		return func(half int, m Mem, v VecVirtual) { VMASKMOVPS(m, masks[half], v) },
-			func(half int, m Mem, v VecVirtual) { VMASKMOVPS(v, masks[half], m) }
-	}
-}
-
-func opmaskEdge(cols Register) edge {
-	masks, bits := [2]Register{K1, K2}, GP64()
-	XORQ(bits, bits)
-	BTSQ(cols, bits)
-	DECQ(bits)
-	KMOVW(bits.As32(), masks[0])
-	SHRQ(U8(16), bits)
-	KMOVW(bits.As32(), masks[1])
-	return func() (load, store func(int, Mem, VecVirtual)) {
-		return func(half int, m Mem, v VecVirtual) { VMOVUPS_Z(m, masks[half], v) },
-			func(half int, m Mem, v VecVirtual) { VMOVUPS(v, masks[half], m) }
-	}
-}
-
 // A product is the state that lasts from one tile of a panel to the next, further down.
 type product struct {
 	isa
 	columns           edge
 	c, start, a, rows Register
-	next, pace        Register // what to prefetch, and how far that moves in one unrolled round
-	halved            bool     // the panel is in BF16
+	next              Register // what to prefetch
+	pace              Op       // how far that moves in one unrolled round
+	addTerms          func(sums tile)
 }
 
 func multiply(width isa) {
 	const signature = "func(c, start, a, b []float32, cStride, startStride, aDown, aAcross, rows, cols, depth, ahead int)"
 	function("multiply"+width.name, signature, func() {
-		p := product{isa: width, columns: width.edge(integer("cols"))}
-		p.c, p.start, p.a, p.rows = base("c"), base("start"), base("a"), integer("rows")
+		p := newProduct(width)
 		p.planPrefetch()
 		transposed, done := label("transposed"), label("finish")
 		CMPQ(integer("aAcross"), U8(1))
 		JNE(transposed)
-		p.tiles(false, done)
+		p.addTerms = func(sums tile) { p.accumulate(sums, false, 2*p.bytes, line, p.pair) }
+		p.tiles(done)
 		here(transposed)
-		p.tiles(true, done)
+		p.addTerms = func(sums tile) { p.accumulate(sums, true, 2*p.bytes, line, p.pair) }
+		p.tiles(done)
 		here(done)
 	})
 }
 
-// multiplyHalved is the same product for a panel in BF16. The caller plans the prefetching.
+// multiplyHalved is the same product for a panel in BF16.
 func multiplyHalved(width isa) {
 	const signature = "func(c, start, a []float32, b []uint32, cStride, startStride, aDown, rows, cols, depth, ahead, pace int)"
 	function("multiplyHalved"+width.name, signature, func() {
-		p := product{isa: width, columns: width.edge(integer("cols")), halved: true}
-		p.c, p.start, p.a, p.rows = base("c"), base("start"), base("a"), integer("rows")
-		p.next, p.pace = address(indexed(base("b"), integer("ahead"), 1)), integer("pace")
-		done := label("finish")
-		p.tiles(false, done)
-		here(done)
+		p := plannedProduct(width)
+		p.addTerms = func(sums tile) { p.accumulate(sums, false, p.bytes, unroll*p.bytes, p.widened) }
+		p.allTiles()
 	})
+}
+
+func newProduct(width isa) *product {
+	p := &product{isa: width, columns: width.edge(integer("cols"))}
+	p.c, p.start, p.a, p.rows = base("c"), base("start"), base("a"), integer("rows")
+	return p
+}
+
+// plannedProduct starts a product whose caller plans the prefetching.
+func plannedProduct(width isa) *product {
+	p := newProduct(width)
+	p.next = address(indexed(base("b"), integer("ahead"), 1))
+	pace, _ := Param("pace").Resolve()
+	p.pace = pace.Addr
+	return p
+}
+
+func (p *product) allTiles() {
+	done := label("finish")
+	p.tiles(done)
+	here(done)
 }
 
 // planPrefetch spreads the fetching of the next panel over sixteen tiles, or hurries if there are fewer.
@@ -115,7 +88,7 @@ func (p *product) planPrefetch() {
 
 // tiles covers all the rows. Under four rows a tile has too few sums to hide the latency of a multiply-add, so seven to
 // nine rows go as four and the rest.
-func (p *product) tiles(transposed bool, done LabelRef) {
+func (p *product) tiles(done LabelRef) {
 	choose := label("choose")
 	var height [tileRows + 1]LabelRef
 	for rows := 1; rows <= tileRows; rows++ {
@@ -136,7 +109,7 @@ func (p *product) tiles(transposed bool, done LabelRef) {
 	for rows := 1; rows <= tileRows; rows++ {
 		here(height[rows])
 		sums := p.load(rows)
-		p.accumulate(sums, transposed)
+		p.addTerms(sums)
 		p.store(sums)
 		down := integer("aDown")
 		IMUL3Q(U8(4*rows), down, down)
@@ -160,23 +133,16 @@ func (p *product) load(rows int) tile {
 	return sums
 }
 
-// accumulate adds every term to a tile's sums.
-func (p *product) accumulate(sums tile, transposed bool) {
+// accumulate adds every term to a tile's sums. read loads a row of the panel, and each round prefetches so many bytes.
+func (p *product) accumulate(sums tile, transposed bool, rowBytes, fetched int, read func(Mem) [2]VecVirtual) {
 	a, b, depth := p.walk(len(sums), transposed), base("b"), integer("depth")
-	rowBytes, fetched := 2*p.bytes, line
-	if p.halved {
-		rowBytes, fetched = p.bytes, unroll*p.bytes
-	}
 	for _, terms := range []int{unroll, 1} {
 		countDown(depth, terms, func() {
 			if terms == unroll {
-				for offset := 0; offset < fetched; offset += line {
-					PREFETCHT1(at(p.next, offset))
-				}
-				ADDQ(p.pace, p.next)
+				p.prefetch(fetched)
 			}
 			for k := range terms {
-				p.term(sums, a.column(k), at(b, k*rowBytes))
+				p.term(sums, a.column(k), read(at(b, k*rowBytes)))
 			}
 			a.advance(terms)
 			ADDQ(U32(terms*rowBytes), b)
@@ -184,16 +150,15 @@ func (p *product) accumulate(sums tile, transposed bool) {
 	}
 }
 
-// term adds the outer product of one column of a and one row of the panel.
-func (p *product) term(sums tile, column []Mem, row Mem) {
-	right := [2]VecVirtual{p.vector(), p.vector()}
-	VMOVUPS(row, right[0])
-	if p.halved {
-		p.and(p.all(0xffff0000), right[0], right[1])
-		VPSLLD(U8(16), right[0], right[0])
-	} else {
-		VMOVUPS(row.Offset(p.bytes), right[1])
+func (p *product) prefetch(bytes int) {
+	for offset := 0; offset < bytes; offset += line {
+		PREFETCHT1(at(p.next, offset))
 	}
+	ADDQ(p.pace, p.next)
+}
+
+// term adds the outer product of one column of a and one row of the panel.
+func (p *product) term(sums tile, column []Mem, right [2]VecVirtual) {
 	for i, sum := range sums {
 		left := p.vector()
 		VBROADCASTSS(column[i], left)

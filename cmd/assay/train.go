@@ -12,9 +12,10 @@ import (
 func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var t run.Train
 	s := &t.Training
-	f.StringArrayVar(&t.Files, "data", nil, "a `file` of labelled solutions; may be repeated")
+	f.StringArrayVar(&t.Files, "data", nil, "a `file` of labelled solutions, or of references for a generator; may be repeated")
 	f.StringVar(&s.Out, "out", "", "the `folder` to write")
-	f.StringVar(&t.Kind, "kind", "", "the `kind`: step, path or discriminator (default: step, or the kind of verifier that is adapted)")
+	f.StringVar(&t.Kind, "kind", "", "the `kind`: step, path, discriminator or generator\n"+
+		"(default: step, or the kind of verifier that is adapted)")
 	f.StringVar(&s.Base, "base", "", "a Hugging Face `name`, a folder, an Assay model, or \"default\" (default: from scratch)")
 	f.DurationVar(&s.Time, "time", 0, "train for this long, such as 20m")
 	f.IntVar(&s.Steps, "steps", 0, "train for so many steps (default: three passes, within 200 to 5,000)")
@@ -53,10 +54,13 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		forKind := cmp.Or(
 			oneOf("loss", t.Loss, "combined", "squared", "cross-entropy", "pairwise"),
 			refuse(f, "needs --kind discriminator", append(pairingFlagNames, "layout", "margin")...))
-		if t.Kind == "discriminator" {
+		switch t.Kind {
+		case "discriminator":
 			forKind = cmp.Or(oneOf("loss", t.Loss, "max-margin", "pairwise", "cross-entropy"), oneOf("layout", t.Layout, "tree", "whole"))
+		case "generator":
+			forKind = cmp.Or(refuse(f, "is for scorers, not --kind generator", "loss", "no-evidence", "no-language-loss", "split"), forKind)
 		}
-		return &t, cmp.Or(oneOf("kind", t.Kind, "step", "path", "discriminator"), forKind, checkInput(files), checkPairing(),
+		return &t, cmp.Or(oneOf("kind", t.Kind, "step", "path", "discriminator", "generator"), forKind, checkInput(files), checkPairing(),
 			positive(f, "time", "steps", "checkpoint-every", "rate", "batch", "width", "layers", "margin"))
 	}
 }

@@ -31,6 +31,17 @@ func TestTrainEachKindThenScoreAndEval(t *testing.T) {
 	}
 }
 
+func TestTrainAGenerator(t *testing.T) {
+	data, out := problems(t, "30"), t.TempDir()
+	wantIn(t, assay(t, data, tinyTraining(out, "--kind", "generator", "--steps", "5")...).err, "held-out questions", "saved "+out)
+	wantIn(t, call(t, run.Console{}, data, "score", "--model", out, "-").err, "it is a generator")
+	assay(t, data, "train", "-", "--base", out, "--out", t.TempDir(), "--steps", "2")
+	o := call(t, run.Console{}, data, tinyTraining(out, "--kind", "generator", "--no-evidence")...)
+	if wantIn(t, o.err, "--no-evidence is for scorers"); o.code != exitUsage {
+		t.Errorf("it ended with %d", o.code)
+	}
+}
+
 func TestTrainAdaptsTheBuiltInVerifier(t *testing.T) {
 	out := t.TempDir()
 	assay(t, problems(t, "20"), "train", "-", "--out", out, "--base", "default", "--steps", "3")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/discriminator"
+	"github.com/assay/assay/generator/local"
 	"github.com/assay/assay/verifier"
 )
 
@@ -60,23 +61,32 @@ func (t Train) Run(ctx context.Context, c *Console) error {
 
 // train returns a report whenever a model was saved.
 func (t Train) train(ctx context.Context, c *Console, records []assay.Record) (*assay.TrainingReport, error) {
-	if t.Kind != string(verifier.Discriminator) {
-		m, err := verifier.Train(ctx, records, verifier.Settings{
-			Training: t.Training, Kind: verifier.Kind(t.Kind), Loss: verifier.Loss(t.Loss), NoLanguageLoss: t.NoLanguageLoss,
-		})
-		if m == nil {
+	switch t.Kind {
+	case "generator":
+		return reportOf(local.Train(ctx, records, t.Training))
+	case "discriminator":
+		pairs, err := t.Pairing.settings(ctx, c)
+		if err != nil {
 			return nil, err
 		}
-		return new(m.Report()), err
+		return reportOf(discriminator.Train(ctx, records, discriminator.Settings{
+			Training: t.Training, Pairs: pairs, Layout: discriminator.Layout(t.Layout), Loss: discriminator.Loss(t.Loss), Margin: t.Margin,
+		}))
+	default:
+		return reportOf(verifier.Train(ctx, records, verifier.Settings{
+			Training: t.Training, Kind: verifier.Kind(t.Kind), Loss: verifier.Loss(t.Loss), NoLanguageLoss: t.NoLanguageLoss,
+		}))
 	}
-	pairs, err := t.Pairing.settings(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	m, err := discriminator.Train(ctx, records, discriminator.Settings{
-		Training: t.Training, Pairs: pairs, Layout: discriminator.Layout(t.Layout), Loss: discriminator.Loss(t.Loss), Margin: t.Margin,
-	})
-	if m == nil {
+}
+
+type trained interface {
+	comparable
+	Report() assay.TrainingReport
+}
+
+func reportOf[M trained](m M, err error) (*assay.TrainingReport, error) {
+	var none M
+	if m == none {
 		return nil, err
 	}
 	return new(m.Report()), err

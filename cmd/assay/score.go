@@ -8,11 +8,15 @@ import (
 	"github.com/assay/assay/internal/run"
 )
 
-const modelUsage = "the model's `folder` (default: the built-in verifier)"
+const (
+	modelUsage    = "the model's `folder` (default: the built-in verifier)"
+	programsUsage = "the solutions are Python: the result is the answer, and the statements are the steps"
+)
 
 func scoreFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var s run.Score
 	f.StringVar(&s.Model, "model", "", modelUsage)
+	f.BoolVar(&s.Programs, "programs", false, programsUsage)
 	f.BoolVar(&s.Group, "group", false, "merge the rows of each question, which holds the input in memory")
 	f.Float64Var(&s.MinConfidence, "min-confidence", 0, "pick nothing below this confidence")
 	f.BoolVar(&s.JSON, "json", false, "write JSON Lines even on a terminal")
@@ -31,6 +35,7 @@ func evalFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.StringVar(&e.Scorer.Field, "scores", "", "judge the scores stored in this `field` of each sample, not a model")
 	f.StringVar(&e.Against.Model, "against", "", "compare with the model in this `folder`, or with \"default\"")
 	f.StringVar(&e.Against.Field, "against-scores", "", "compare with the scores stored in this `field`")
+	f.BoolVar(&e.Programs, "programs", false, programsUsage)
 	f.BoolVar(&e.JSON, "json", false, "write the figures as one JSON object")
 	f.StringVar(&e.HTML, "html", "", "also write a page with plots and the worst mistakes to this `file`")
 	f.Uint64Var(&e.Seed, "seed", 0, "seed of the subsets and the bootstrap")

@@ -18,6 +18,8 @@ type Eval struct {
 	Seed    uint64
 	JSON    bool
 	HTML    string
+
+	Programs bool // the samples are Python
 }
 
 // A Scorer is a model folder, or else the field in which each sample's score is stored.
@@ -25,6 +27,9 @@ type Scorer struct{ Model, Field string }
 
 // Run prints the report before it writes the page, so that a bad path does not lose the figures.
 func (e Eval) Run(ctx context.Context, c *Console) error {
+	if e.Programs {
+		e.Input = e.ofPrograms(ctx)
+	}
 	entries, records, err := c.load(e.Input)
 	if err != nil {
 		return err
@@ -77,7 +82,7 @@ func (e Eval) evaluate(
 	settings.Progress = func(done, total int) {
 		c.Progress(assay.Progress{Stage: "scoring", Done: float64(done) / float64(total)})
 	}
-	return eval.Evaluate(ctx, m, records, settings)
+	return eval.Evaluate(ctx, reading(e.Programs, m), records, settings)
 }
 
 // storedScores reads each sample's score, and beside the "score" that the score verb writes, its first error too.

@@ -13,6 +13,7 @@ type Score struct {
 	Input
 	Model         string
 	MinConfidence float64
+	Programs      bool // the samples are Python
 	JSON          bool // even on a terminal
 }
 
@@ -21,6 +22,7 @@ type scored struct {
 	scores     []assay.Score
 	candidates []assay.Candidate
 	pick       *assay.Pick
+	failures   map[int]string // of programs, by sample
 }
 
 // Run streams the input, so memory does not grow with the files.
@@ -29,18 +31,24 @@ func (s Score) Run(ctx context.Context, c *Console) error {
 	if err != nil {
 		return err
 	}
-	voting := m.Voting()
+	if s.Programs {
+		s.Input = s.ofPrograms(ctx)
+	}
+	scorer, voting := reading(s.Programs, m), m.Voting()
 	voting.MinConfidence, voting.Judge = s.MinConfidence, s.Judge
 	score := func(ctx context.Context, e *dataset.Entry) (r scored, err error) {
 		solutions := e.Record.Solutions()
-		if r.scores, err = m.Score(ctx, e.Record.Problem, solutions); err != nil {
+		if r.scores, err = scorer.Score(ctx, e.Record.Problem, solutions); err != nil {
 			return r, err
 		}
 		r.candidates = assay.Candidates(solutions, r.scores, s.Judge)
 		if pick, ok := voting.Pick(r.candidates); ok {
 			r.pick = &pick
 		}
-		return r, nil
+		if s.Programs {
+			r.failures = failures(ctx, solutions, r.candidates)
+		}
+		return r, ctx.Err() // an interrupted program has not failed
 	}
 
 	var records, empty, samples, truncated int
@@ -96,6 +104,9 @@ func (r scored) sampleFields(kind verifier.Kind) [][]dataset.Field {
 			final = answer
 		}
 		add("final", final)
+		if why, failed := r.failures[i]; failed {
+			add("error", why)
+		}
 		add("score", score.Value)
 		if score.Truncated {
 			add("truncated", true)

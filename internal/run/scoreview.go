@@ -23,6 +23,9 @@ func (r scored) view(c *Console, record assay.Record) error {
 	write("", record.Question)
 	for i, score := range r.scores {
 		heading := fmt.Sprintf("score %.3f, answer %s", score.Value, cmp.Or(r.candidates[i].Answer, "none"))
+		if why, failed := r.failures[i]; failed {
+			heading += " (" + why + ")"
+		}
 		if score.Truncated {
 			heading += " (truncated)"
 		}

@@ -1,0 +1,37 @@
+package run
+
+import (
+	"context"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/pal"
+)
+
+// ofPrograms returns the input with a judge that finds a sample's answer by running it.
+func (in Input) ofPrograms(ctx context.Context) Input {
+	in.Judge.Read = pal.Judge(ctx, nil).Read
+	return in
+}
+
+// reading returns a scorer that takes programs if the samples are programs.
+func reading(programs bool, scorer assay.Scorer) assay.Scorer {
+	if programs {
+		return pal.Scorer(scorer, nil)
+	}
+	return scorer
+}
+
+// failures says why each finished program that has no answer has none.
+func failures(ctx context.Context, solutions []assay.Solution, candidates []assay.Candidate) map[int]string {
+	why := map[int]string{}
+	for i, solution := range solutions {
+		if candidates[i].Answer != "" || solution.Unfinished {
+			continue
+		}
+		why[i] = "the result is empty"
+		if _, err := (pal.Sandbox{}).Run(ctx, solution.String()); err != nil {
+			why[i] = err.Error()
+		}
+	}
+	return why
+}

@@ -1,0 +1,80 @@
+package run
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/assay/assay/dataset"
+)
+
+type entries = iter.Seq2[*dataset.Entry, error]
+
+// readPrograms hands a file to script if it is Python, and else to records.
+func (c *Console) readPrograms(
+	ctx context.Context, file, field string, script func(name, source string) error, records func(entries) error,
+) error {
+	in, name := c.In, "standard input"
+	if file != "-" {
+		opened, err := os.Open(file)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = opened.Close() }() // it was only read
+		in, name = opened, file
+	}
+	var source []byte
+	var err error
+	sniffed := make(chan struct{})
+	go func() {
+		defer close(sniffed)
+		var isRecords bool
+		if in, isRecords = sniff(in, name, field); !isRecords {
+			source, err = io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+		}
+	}()
+	select {
+	case <-ctx.Done(): // the reader may be waiting for standard input
+		return ctx.Err()
+	case <-sniffed:
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
+	case source == nil:
+		return records(dataset.Stream(in, name, programRecords))
+	default:
+		return script(name, string(source))
+	}
+}
+
+var (
+	programRecords = dataset.Options{QuestionOptional: true}
+	startOfJSON    = regexp.MustCompile(`^\x{FEFF}?\s*(\[\s*)?\{\s*"`)
+)
+
+// sniff tells records from Python, and returns the input from its start again. Records open as JSON does, or have the
+// program's field. Almost any text reads as a table, so failing those the file's name decides which error is reported.
+func sniff(in io.Reader, name, field string) (whole io.Reader, isRecords bool) {
+	var start bytes.Buffer
+	for entry, err := range dataset.Stream(io.TeeReader(in, &start), name, programRecords) {
+		if err == nil {
+			_, isRecords = entry.Field(field)
+		}
+		break
+	}
+	extension := strings.ToLower(filepath.Ext(name))
+	isRecords = isRecords && extension != ".py" || startOfJSON.Match(start.Bytes()) || bytes.HasPrefix(start.Bytes(), []byte("\x1f\x8b")) ||
+		slices.Contains([]string{".json", ".jsonl", ".csv", ".tsv"}, extension)
+	return io.MultiReader(&start, in), isRecords
+}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/answer"
-	"github.com/assay/assay/internal/attempt"
+	"github.com/assay/assay/internal/solving"
 	"github.com/assay/assay/internal/splitmix"
 )
 
@@ -44,7 +44,7 @@ func Greedy(ctx context.Context, g assay.Generator, problem assay.Problem, s Set
 // Vote draws solutions and picks the commonest answer. The pick's confidence is its share of the votes.
 func Vote(ctx context.Context, g assay.Generator, problem assay.Problem, s Settings) (assay.Outcome, error) {
 	o, err := s.draw(ctx, g, problem)
-	o.Pick = attempt.Majority(o.Attempts, s.Judge)
+	o.Pick = solving.Majority(o.Attempts, s.Judge)
 	return conclude(ctx, problem, o, err)
 }
 
@@ -54,14 +54,14 @@ func Rerank(
 	ctx context.Context, g assay.Generator, scorer assay.Scorer, problem assay.Problem, s Settings,
 ) (assay.Outcome, error) {
 	if scorer == nil {
-		return conclude(ctx, problem, assay.Outcome{}, attempt.ErrNoScorer)
+		return conclude(ctx, problem, assay.Outcome{}, solving.ErrNoScorer)
 	}
 	o, err := s.draw(ctx, g, problem)
 	if err == nil {
 		err = score(ctx, scorer, problem, o.Attempts)
 	}
 	if err == nil {
-		o.Pick = attempt.Picked(s.rule(scorer)(attempt.Candidates(o.Attempts)))
+		o.Pick = solving.Picked(s.rule(scorer)(solving.Candidates(o.Attempts)))
 	}
 	return conclude(ctx, problem, o, err)
 }
@@ -70,17 +70,17 @@ func (s Settings) draw(ctx context.Context, g assay.Generator, problem assay.Pro
 	if s.N < 0 || s.Tokens < 0 {
 		return o, fmt.Errorf("%d solutions within %d tokens were asked for; neither may be negative", s.N, s.Tokens)
 	}
-	budget := attempt.Budget{Attempts: s.N, Tokens: s.Tokens}
-	if budget == (attempt.Budget{}) {
+	budget := solving.Budget{Attempts: s.N, Tokens: s.Tokens}
+	if budget == (solving.Budget{}) {
 		budget.Attempts = 8
 	}
 	o.Stopped, err = budget.Spend(func(first, count int) (tokens []int, err error) {
-		completions, err := attempt.Generate(ctx, g, assay.Request{
+		completions, err := solving.Generate(ctx, g, assay.Request{
 			Problem: problem, N: count, MaxTokens: s.MaxTokens,
 			Sampling: *cmp.Or(s.Sampling, &defaultSampling), Seed: splitmix.Derive(s.Seed, first),
 		})
 		for _, c := range completions {
-			o.Attempts = append(o.Attempts, attempt.Of(c.Text, c.Finish == assay.AtLimit, s.Judge))
+			o.Attempts = append(o.Attempts, solving.Of(c.Text, c.Finish == assay.AtLimit, s.Judge))
 			o.Tokens, tokens = o.Tokens+c.Length, append(tokens, c.Length)
 		}
 		return tokens, err
@@ -97,7 +97,7 @@ func score(ctx context.Context, scorer assay.Scorer, problem assay.Problem, atte
 			place[a.Text], solutions = len(solutions), append(solutions, assay.Solution{Text: a.Text})
 		}
 	}
-	scores, err := attempt.Score(ctx, scorer, problem, solutions)
+	scores, err := solving.Score(ctx, scorer, problem, solutions)
 	if err != nil {
 		return err
 	}
@@ -124,6 +124,6 @@ func (s Settings) rule(scorer assay.Scorer) func([]assay.Candidate) (assay.Pick,
 }
 
 func conclude(ctx context.Context, problem assay.Problem, o assay.Outcome, err error) (assay.Outcome, error) {
-	o.Stopped, o.Tree = attempt.Stopped(ctx, o.Stopped, err), treeOf(problem, o)
+	o.Stopped, o.Tree = solving.Stopped(ctx, o.Stopped, err), treeOf(problem, o)
 	return o, err
 }

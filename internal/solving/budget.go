@@ -1,4 +1,4 @@
-package attempt
+package solving
 
 import "github.com/assay/assay"
 

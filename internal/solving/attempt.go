@@ -1,6 +1,6 @@
-// Package attempt holds what the methods of solving share: asking a generator and a scorer without trusting them,
+// Package solving holds what the methods of solving share: asking a generator and a scorer without trusting them,
 // spending a budget of tokens, and putting attempts to the vote.
-package attempt
+package solving
 
 import (
 	"context"

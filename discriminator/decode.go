@@ -1,0 +1,208 @@
+package discriminator
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/answer"
+	"github.com/assay/assay/internal/solving"
+	"github.com/assay/assay/internal/splitmix"
+	"github.com/assay/assay/internal/stepwise"
+)
+
+// Decoding says how [Decode] works. The zero value is the paper's setting for a few-shot LLaMA, with candidates merged
+// and its highest step limit.
+type Decoding struct {
+	// Beta, in [0,1], weighs the scorer against the generator. The default is 0.7. With new(0.0) no scorer is needed.
+	Beta *float64
+
+	// Candidates is the number of draws for each step. The default is 10.
+	Candidates int
+
+	// Steps bounds the steps of a run, its answer line included. The default is 15.
+	Steps int
+
+	// StepTokens bounds a candidate. The default is 60.
+	StepTokens int
+
+	// Rule scores a step's candidates. The default is [Merged].
+	Rule Rule
+
+	// RateAnswers also asks the scorer when every candidate only states the answer. The authors' code does not, as its
+	// discriminator never saw such lines; those that [Train] makes, and the verifiers, have.
+	RateAnswers bool
+
+	// Runs is the number of solutions that are decoded and put to a majority vote, which is self-consistency.
+	// The default is 1, or with Tokens as many as that pays for.
+	Runs int
+
+	// Tokens, if set, is a budget: no run is begun once so many have been generated. Those begun are finished.
+	Tokens int
+
+	// Sampling is by default a temperature of 0.7 with a top-p of 0.95.
+	Sampling *assay.Sampling
+
+	Seed uint64
+
+	// Judge reads and compares final answers.
+	Judge answer.Judge
+}
+
+// Decoded is what [Decode] found. In its tree, a node's figures are "score", "rating" and "probability" as in [Candidate].
+type Decoded struct {
+	assay.Outcome
+
+	// Runs has the steps of each attempt.
+	Runs [][]Choice
+}
+
+// A Choice is one step of a run.
+type Choice struct {
+	Candidates []Candidate
+
+	// Chosen is the index of the candidate that was taken.
+	Chosen int
+
+	// Rated reports whether the scorer was asked.
+	Rated bool
+}
+
+// Decode solves a problem by GRACE's guided decoding. It writes a line at a time: it draws candidates, and takes the one
+// that the generator and the scorer like best together. Any scorer serves; one that does not score steps rates the whole
+// text so far. With an error, Decode returns the runs as far as they came, and the vote of those that had ended.
+func Decode(ctx context.Context, g assay.Generator, scorer assay.Scorer, problem assay.Problem, d Decoding) (Decoded, error) {
+	decoder := decoder{d.withDefaults(), g, scorer, problem}
+	var runs []*run
+	var stopped assay.Reason
+	err := decoder.check()
+	if err == nil {
+		stopped, err = solving.Budget{Attempts: decoder.Runs, Tokens: d.Tokens}.Spend(func(first, count int) ([]int, error) {
+			wave, tokens, err := decoder.wave(ctx, first, count)
+			runs = append(runs, wave...)
+			return tokens, err
+		})
+	}
+
+	var result Decoded
+	for _, r := range runs {
+		a := solving.Of(r.text, !r.ended, d.Judge)
+		a.Score = r.score
+		result.Attempts, result.Runs = append(result.Attempts, a), append(result.Runs, r.choices)
+		result.Tokens += r.tokens
+	}
+	if !slices.ContainsFunc(runs, func(r *run) bool { return r.ended }) {
+		stopped = assay.OutOfSteps
+	}
+	result.Pick = solving.Majority(result.Attempts, d.Judge)
+	result.Stopped, result.Tree = solving.Stopped(ctx, stopped, err), result.tree(problem)
+	return result, err
+}
+
+func (d Decoding) withDefaults() Decoding {
+	d.Beta, d.Sampling = cmp.Or(d.Beta, new(0.7)), cmp.Or(d.Sampling, stepwise.Sampling())
+	d.Candidates, d.Steps = cmp.Or(d.Candidates, 10), cmp.Or(d.Steps, stepwise.Steps)
+	d.StepTokens = cmp.Or(d.StepTokens, stepwise.StepTokens)
+	if d.Runs == 0 && d.Tokens == 0 {
+		d.Runs = 1
+	}
+	if d.Rule == nil {
+		d.Rule = Merged
+	}
+	return d
+}
+
+type decoder struct {
+	Decoding
+	generator assay.Generator
+	scorer    assay.Scorer
+	problem   assay.Problem
+}
+
+func (d decoder) check() error {
+	switch {
+	case !(*d.Beta >= 0 && *d.Beta <= 1):
+		return fmt.Errorf("beta is %v; it must be between 0 and 1", *d.Beta)
+	case min(d.Candidates, d.Steps, d.StepTokens, d.Runs, d.Tokens) < 0:
+		return fmt.Errorf("%d candidates, %d steps, %d tokens a step, %d runs and %d tokens were asked for; none may be negative",
+			d.Candidates, d.Steps, d.StepTokens, d.Runs, d.Tokens)
+	case d.scorer == nil && *d.Beta > 0:
+		return solving.ErrNoScorer
+	}
+	return d.Sampling.Check()
+}
+
+// A run is one solution being decoded.
+type run struct {
+	text    string
+	choices []Choice
+	ended   bool
+	score   *assay.Score // of the whole solution, if its last step was rated
+	tokens  int
+}
+
+// wave decodes some runs at once.
+func (d decoder) wave(ctx context.Context, first, count int) (runs []*run, tokens []int, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range count {
+		r := new(run)
+		runs = append(runs, r)
+		group.Go(func() error { return d.decode(ctx, r, splitmix.Derive(d.Seed, first+i)) })
+	}
+	err = group.Wait()
+	for _, r := range runs {
+		tokens = append(tokens, r.tokens)
+	}
+	return runs, tokens, err
+}
+
+func (d decoder) decode(ctx context.Context, r *run, seed uint64) error {
+	for !r.ended && len(r.choices) < d.Steps {
+		steps, tokens, err := stepwise.Draw(ctx, d.generator, assay.Request{
+			Problem: d.problem, Prefix: r.text, N: d.Candidates, MaxTokens: d.StepTokens,
+			Sampling: *d.Sampling, Seed: splitmix.Derive(seed, len(r.choices)),
+		})
+		if r.tokens += tokens; err != nil || len(steps) == 0 {
+			return err
+		}
+		choice, err := d.choose(ctx, steps)
+		if err != nil {
+			return err
+		}
+		step := steps[choice.Chosen]
+		if r.text, r.choices, r.ended = step.Solution(), append(r.choices, choice), step.Ends; r.ended {
+			r.score = step.Score
+		}
+	}
+	return nil
+}
+
+func (d decoder) choose(ctx context.Context, steps []stepwise.Step) (Choice, error) {
+	works := slices.ContainsFunc(steps, func(s stepwise.Step) bool { return !s.OnlyEnds() })
+	choice, beta := Choice{Rated: *d.Beta > 0 && (works || d.RateAnswers)}, 0.0
+	if choice.Rated {
+		if err := stepwise.Rate(ctx, d.scorer, d.problem, steps); err != nil {
+			return choice, err
+		}
+		beta = *d.Beta
+	}
+	for _, s := range steps {
+		choice.Candidates = append(choice.Candidates, Candidate{
+			Text: s.Text, Draws: s.Draws, Probability: s.Probability, LogProb: s.LogProb, Rating: s.Rating, Ends: s.Ends,
+		})
+	}
+	scores := d.Rule(slices.Clone(choice.Candidates), beta)
+	if len(scores) != len(steps) || slices.ContainsFunc(scores, math.IsNaN) {
+		return choice, fmt.Errorf("the rule gave the scores %v to %d candidates", scores, len(steps))
+	}
+	for i, score := range scores {
+		choice.Candidates[i].Score = score
+	}
+	choice.Chosen = slices.Index(scores, slices.Max(scores))
+	return choice, nil
+}

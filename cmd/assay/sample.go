@@ -13,8 +13,8 @@ import (
 
 func sampleFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var s run.Sample
-	f.IntVarP(&s.Whole.N, "samples", "n", 8, "solutions to each question")
-	f.IntVar(&s.Whole.MaxTokens, "max-tokens", 0, "cut a solution off at so many tokens (default: 256, or 512 on a server)")
+	f.IntVarP(&s.Samples, "samples", "n", 8, "solutions to each question")
+	f.IntVar(&s.MaxTokens, "max-tokens", 0, "cut a solution off at so many tokens (default: 256, or 512 on a server)")
 	checkQuestions := questionFlags(f, &s.Questions)
 	return func(files []string) (work, error) {
 		return &s, cmp.Or(checkQuestions(files), positive(f, "samples", "max-tokens"))

@@ -2,23 +2,136 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/assay/assay/discriminator"
 	"github.com/assay/assay/internal/run"
 )
 
+var methods = []string{"greedy", "vote", "rerank", "grace", "beam", "mcts", "pal"}
+
+// methodsOf names the methods to which a flag applies. One that is not listed applies to all.
+var methodsOf = map[string]string{
+	"model":       "rerank grace beam mcts pal",
+	"samples":     "vote rerank grace pal",
+	"tokens":      "vote rerank grace mcts",
+	"max-tokens":  "greedy vote rerank mcts pal",
+	"temperature": "vote rerank grace beam mcts pal",
+	"top-k":       "vote rerank grace beam mcts pal",
+	"top-p":       "vote rerank grace beam mcts pal",
+	"calculator":  "greedy vote rerank grace beam mcts",
+	"best-of-n":   "rerank",
+	"candidates":  "grace beam", "steps": "grace beam", "step-tokens": "grace beam",
+	"beta": "grace", "rule": "grace", "rate-answers": "grace",
+	"width": "beam mcts", "rank": "beam",
+	"path-model": "mcts", "iterations": "mcts", "time": "mcts", "alpha": "mcts", "exploration": "mcts",
+	"node-tokens": "mcts", "whole-steps": "mcts", "rollout-tokens": "mcts", "root-children": "mcts", "children": "mcts",
+	"repeat-penalty": "mcts", "single-backup": "mcts",
+	"task": "pal", "least-to-most": "pal", "shuffle": "pal",
+}
+
 func solveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var s run.Solve
-	f.StringVar(&s.Method, "method", "rerank", "the `method`: greedy, vote or rerank")
-	f.StringVar(&s.Model, "model", "", modelUsage)
-	f.IntVarP(&s.Whole.N, "samples", "n", 0, "solutions to each question (default 8)")
-	f.IntVar(&s.Whole.Tokens, "tokens", 0, "go on until so many tokens are spent on a question")
-	f.IntVar(&s.Whole.MaxTokens, "max-tokens", 0, "cut a solution off at so many tokens (default: 256, or 512 on a server)")
-	f.BoolVar(&s.Whole.BestOfN, "best-of-n", false, "rerank: take the best-scored solution, not the weighted vote")
+	f.StringVar(&s.Method, "method", "rerank", "the `method`: "+strings.Join(methods, ", "))
+	f.StringVar(&s.Model, "model", "", "the scorer's `folder` (default: the built-in verifier; for pal, none)")
+	f.IntVarP(&s.Samples, "samples", "n", 0, "solutions that vote (default 8; for grace and pal, 1)")
+	f.IntVar(&s.Tokens, "tokens", 0, "go on until so many tokens are spent on a question")
+	f.IntVar(&s.MaxTokens, "max-tokens", 0, "cut a solution off at so many tokens (default: by the generator or the method)")
+	f.StringVar(&s.Tree, "tree", "", "also write a page of what was explored to this `file`")
 	checkQuestions := questionFlags(f, &s.Questions)
+	f.BoolVar(&s.BestOfN, "best-of-n", false, "take the best-scored solution, not the scorer's vote")
+	checkStepwise, checkSearch, checkPrograms := stepwiseFlags(f, &s), searchFlags(f, &s), programFlags(f, &s)
+	for flag, names := range methodsOf {
+		if names := strings.Fields(names); len(names) <= 2 {
+			f.Lookup(flag).Usage = strings.Join(names, ", ") + ": " + f.Lookup(flag).Usage
+		}
+	}
+
 	return func(files []string) (work, error) {
-		return &s, cmp.Or(oneOf("method", s.Method, "greedy", "vote", "rerank"), checkQuestions(files),
-			positive(f, "samples", "max-tokens", "tokens"))
+		if !slices.Contains(methods, s.Method) {
+			return nil, fmt.Errorf("--method is %q, but must be one of %s", s.Method, strings.Join(methods, ", "))
+		}
+		if s.Tree == "-" || s.Tree != "" && filepath.Clean(s.Tree) == filepath.Clean(s.Out) {
+			return nil, errors.New("--tree needs a file of its own")
+		}
+		return &s, cmp.Or(refuseOtherMethods(f, s.Method), checkQuestions(files), positive(f, "samples", "tokens", "max-tokens"),
+			checkStepwise(), checkSearch(), checkPrograms())
 	}
 }
+
+func refuseOtherMethods(f *pflag.FlagSet, method string) (err error) {
+	f.Visit(func(flag *pflag.Flag) {
+		if names := strings.Fields(methodsOf[flag.Name]); err == nil && len(names) > 0 && !slices.Contains(names, method) {
+			err = fmt.Errorf("--%s does not apply to --method %s, only to %s", flag.Name, method, strings.Join(names, ", "))
+		}
+	})
+	return err
+}
+
+func stepwiseFlags(f *pflag.FlagSet, s *run.Solve) func() error {
+	f.IntVar(&s.Candidates, "candidates", 0, "draws for each step (default 10; for each place in a beam, 4)")
+	f.IntVar(&s.Steps, "steps", 15, "the most steps of a solution")
+	f.IntVar(&s.StepTokens, "step-tokens", 60, "the most tokens of a step")
+	s.Guided.Beta = f.Float64("beta", 0.7, "the scorer's weight against the generator's, from 0 to 1")
+	rule := f.String("rule", "merged", "the `rule` for a candidate's score: merged, published, unnormalised or preprint")
+	f.BoolVar(&s.Guided.RateAnswers, "rate-answers", false, "ask the scorer even when every candidate only states the answer")
+	f.IntVar(&s.Width, "width", 0, "solutions in the beam (default 4), or iterations in a wave (default 8)")
+	f.StringVar(&s.Rank, "rank", "", "rank by the last or the min of the steps' `ratings` (default: min for a discriminator)")
+	return func() error {
+		if beta := *s.Guided.Beta; !(beta >= 0 && beta <= 1) {
+			return errors.New("--beta must be between 0 and 1")
+		}
+		s.Guided.Rule = map[string]discriminator.Rule{
+			"published": discriminator.Published, "unnormalised": discriminator.Unnormalised, "preprint": discriminator.Preprint,
+		}[*rule]
+		return cmp.Or(oneOf("rule", *rule, "merged", "published", "unnormalised", "preprint"), oneOf("rank", s.Rank, "last", "min"),
+			positive(f, "candidates", "steps", "step-tokens", "width"))
+	}
+}
+
+func searchFlags(f *pflag.FlagSet, s *run.Solve) func() error {
+	m := &s.Search
+	f.StringVar(&s.PathModel, "path-model", "", "the `folder` of the scorer of whole solutions (default: --model)")
+	f.IntVar(&m.Iterations, "iterations", 0, "the most iterations (default 40, or 1,000 with --tokens or --time)")
+	f.DurationVar(&m.Time, "time", 0, "the most time for a question")
+	m.Alpha = f.Float64("alpha", 1, "the step score's weight against the path score's")
+	m.Exploration = f.Float64("exploration", 0.2, "the c of PUCT")
+	f.IntVar(&m.NodeTokens, "node-tokens", 0, "tokens in a node (default 20)")
+	f.BoolVar(&m.WholeSteps, "whole-steps", false, "make each node a line")
+	f.IntVar(&m.RolloutTokens, "rollout-tokens", 0, "the most tokens of a roll-out (default 300)")
+	f.IntVar(&m.RootChildren, "root-children", 0, "the most children of the root (default 20)")
+	f.IntVar(&m.Children, "children", 0, "the most children of any other node (default 2)")
+	f.Float64Var(&m.RepeatPenalty, "repeat-penalty", 0, "the penalty on a sibling's first token; 1 is none (default 1.2)")
+	f.BoolVar(&m.SingleBackup, "single-backup", false, "back both scores up in one visit, as the paper says")
+	return func() error {
+		if s.Method == "mcts" && isGreedy(s.Sampling) {
+			return errors.New("--temperature must be above 0, as a greedy search would find only one path")
+		}
+		return cmp.Or(m.Check(),
+			positive(f, "iterations", "time", "node-tokens", "rollout-tokens", "root-children", "children", "repeat-penalty"))
+	}
+}
+
+func programFlags(f *pflag.FlagSet, s *run.Solve) func() error {
+	p := &s.Programs
+	f.StringVar((*string)(&p.Task), "task", "maths", "the prompt's `task`: maths, dates, objects, tables, counting or repeat-copy")
+	f.BoolVar(&p.LeastToMost, "least-to-most", false, "split the question into sub-questions first")
+	f.BoolVar(&p.Shuffle, "shuffle", false, "put the examples in an order that the seed chooses")
+	return func() error {
+		if s.Method == "pal" && s.Samples > 1 && isGreedy(s.Sampling) {
+			return errors.New("--temperature must be above 0 for several programs, or they would all be the same")
+		}
+		if p.LeastToMost {
+			return cmp.Or(refuse(f, "does not go with --least-to-most, which has prompts of its own", "prompt", "shots", "system"), p.Check())
+		}
+		return p.Check()
+	}
+}
+
+func isGreedy(s run.Sampling) bool { return s.Temperature != nil && *s.Temperature == 0 }

@@ -56,12 +56,14 @@ func asGenerator(g assay.Generator, err error) (assay.Generator, error) {
 
 // Prompt returns the prompt that was asked for, or nil for the generator's own.
 func (g Generator) Prompt() (*assay.Prompt, error) {
-	if g.Examples == "" && g.Shots == nil && g.System == "" {
+	if !g.changesPrompt() {
 		return nil, nil
 	}
 	p, err := g.adapt(prompt.StepByStep(g.Calculator))
 	return &p, err
 }
+
+func (g Generator) changesPrompt() bool { return g.Examples != "" || g.Shots != nil || g.System != "" }
 
 // adapt gives a built-in prompt the user's examples and system message.
 func (g Generator) adapt(p assay.Prompt) (_ assay.Prompt, err error) {

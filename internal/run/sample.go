@@ -10,16 +10,15 @@ import (
 // Sample writes solutions to each question, labelled where its answer is known.
 type Sample struct {
 	Questions
-	Whole solve.Settings
+	Samples, MaxTokens int
 }
 
 // Run writes a pool of samples for each question.
 func (s Sample) Run(ctx context.Context, c *Console) error {
-	s.Whole.Judge, s.Whole.Sampling = s.Judge, s.Sampling.over(usualSampling)
-	draw := func(ctx context.Context, g assay.Generator, problem assay.Problem, seed uint64) (assay.Outcome, error) {
-		settings := s.Whole
-		settings.Seed = seed
-		return solve.Vote(ctx, g, problem, settings)
+	draw := func(ctx context.Context, t turn) (assay.Outcome, error) {
+		return solve.Vote(ctx, t.generator, t.problem, solve.Settings{
+			N: s.Samples, MaxTokens: s.MaxTokens, Sampling: s.Sampling.over(usualSampling), Seed: t.seed, Judge: t.judge,
+		})
 	}
-	return s.answer(ctx, c, method{solve: draw, width: s.Whole.N, samplesOnly: true}, nil)
+	return s.answer(ctx, c, method{solve: draw, width: s.Samples, samplesOnly: true}, nil)
 }

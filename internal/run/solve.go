@@ -1,28 +1,38 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
 
 	"github.com/assay/assay"
-	"github.com/assay/assay/solve"
+	"github.com/assay/assay/discriminator"
+	"github.com/assay/assay/internal/treepage"
+	"github.com/assay/assay/mcts"
+	"github.com/assay/assay/pal"
 )
 
 // Solve answers each question by one of the methods.
 type Solve struct {
 	Questions
-	Method string
-	Model  string
+	Method           string
+	Model, PathModel string
+	Tree             string // a file for the page of trees
 
-	// Each method reads its own settings. Their seeds and judges are filled in for each question.
-	Whole solve.Settings // greedy, vote and rerank
-}
+	// These apply to several methods. Zero is the method's default.
+	Samples, Tokens, MaxTokens, Candidates, Steps, StepTokens, Width int
 
-// A method is a way to answer one question.
-type method struct {
-	solve       func(ctx context.Context, g assay.Generator, problem assay.Problem, seed uint64) (assay.Outcome, error)
-	width       int  // about how many completions it keeps in flight
-	samplesOnly bool // its pick is of no interest
+	// These hold what applies to one method alone.
+	BestOfN  bool
+	Rank     string // of a beam: "last", "min", or "" to go by the kind of model
+	Guided   discriminator.Decoding
+	Search   mcts.Settings
+	Programs pal.Settings
 }
 
 // Run writes each question with its attempts and its pick, and reports the accuracy.
@@ -31,26 +41,45 @@ func (s Solve) Run(ctx context.Context, c *Console) error {
 	if err != nil {
 		return err
 	}
-	return s.answer(ctx, c, m, nil)
+	if s.Tree == "" {
+		return s.answer(ctx, c, m, nil)
+	}
+
+	// The page is begun first, so that a bad path costs no tokens, and is written after a failure too.
+	errNoTrees := errors.New("no trees")
+	var failure error
+	err = c.writing(s.Tree, Input{Files: append(slices.Clone(s.Files), s.Generator.Examples)}, func(w io.Writer) error {
+		found := map[int]treepage.Tree{}
+		failure = s.answer(ctx, c, m, func(i int, record assay.Record, o assay.Outcome) {
+			if o.Tree != nil && (o.Tokens > 0 || o.Stopped != assay.Cancelled) {
+				found[i] = treepage.Tree{Problem: record.Problem, Method: s.Method, Gold: goldOf(record, o), Outcome: o}
+			}
+		})
+		if len(found) == 0 {
+			return errNoTrees
+		}
+		var trees []treepage.Tree
+		for _, i := range slices.Sorted(maps.Keys(found)) {
+			trees = append(trees, found[i])
+		}
+		return treepage.Write(w, trees)
+	})
+	if errors.Is(err, errNoTrees) {
+		if failure == nil {
+			c.Note("warning: %s was not written: it shows only what this run solved, and nothing was left to solve", s.Tree)
+		}
+		return failure
+	}
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		err = fmt.Errorf("cannot write %s: %w", s.Tree, pathErr.Err)
+	}
+	return errors.Join(failure, err)
 }
 
-func (s Solve) method() (method, error) {
-	scorer, err := openModel(s.Model)
-	if err != nil {
-		return method{}, err
+// goldOf returns the known answer, as an option's text if that is how the pick is spelt.
+func goldOf(record assay.Record, o assay.Outcome) string {
+	if choices := optionsOf(record.Question); o.Pick != nil && choices.text(o.Pick.Answer) == "" {
+		return cmp.Or(choices.text(record.Answer), record.Answer)
 	}
-	solver := func(ctx context.Context, g assay.Generator, problem assay.Problem, seed uint64) (assay.Outcome, error) {
-		whole := s.Whole
-		whole.Seed, whole.Judge, whole.Sampling = seed, s.Judge, s.Sampling.over(usualSampling)
-		switch s.Method {
-		case "greedy":
-			return solve.Greedy(ctx, g, problem, whole)
-		case "vote":
-			return solve.Vote(ctx, g, problem, whole)
-		case "rerank":
-			return solve.Rerank(ctx, g, scorer, problem, whole)
-		}
-		return assay.Outcome{}, fmt.Errorf("unknown method %q", s.Method)
-	}
-	return method{solve: solver, width: s.Whole.N}, nil
+	return record.Answer
 }

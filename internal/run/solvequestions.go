@@ -72,7 +72,11 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe fun
 	if len(open) == 0 {
 		return nil
 	}
-	g, err := q.Generator.Open(ctx, c)
+	generator := q.Generator
+	if m.ownPrompt {
+		generator.Examples, generator.Shots, generator.System = "", nil, ""
+	}
+	g, err := generator.Open(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -80,7 +84,8 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe fun
 	sum.began = time.Now()
 	work := func(ctx context.Context, n int) (assay.Outcome, error) {
 		asked := questions[open[n]]
-		outcome, err := m.solve(ctx, g, asked.Record.Problem, QuestionSeed(q.Seed, asked.Record.Question))
+		text := asked.Record.Question
+		outcome, err := m.solve(ctx, turn{g, asked.Record.Problem, QuestionSeed(q.Seed, text), optionsOf(text).judge(q.Judge)})
 		if err != nil && asked.File != "" {
 			err = &dataset.Error{File: asked.File, Line: asked.Line, Err: err}
 		}

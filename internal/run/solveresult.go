@@ -47,11 +47,12 @@ type provenance struct {
 }
 
 func (q Questions) resultOf(asked *question, o assay.Outcome, samplesOnly bool) result {
+	judge := optionsOf(asked.Record.Question).judge(q.Judge)
 	label := func(final string) *bool {
 		if asked.Record.Answer == "" {
 			return nil
 		}
-		return new(final != "" && q.Judge.Equal(final, asked.Record.Answer))
+		return new(final != "" && judge.Equal(final, asked.Record.Answer))
 	}
 	r := result{
 		Samples: make([]writtenSample, len(o.Attempts)), Run: provenance{o.Tokens, o.Stopped, q.Settings, asked.key},

@@ -34,26 +34,10 @@ func (s Score) Run(ctx context.Context, c *Console) error {
 	if s.Programs {
 		s.Input = s.ofPrograms(ctx)
 	}
-	scorer, voting := reading(s.Programs, m), m.Voting()
-	voting.MinConfidence, voting.Judge = s.MinConfidence, s.Judge
-	score := func(ctx context.Context, e *dataset.Entry) (r scored, err error) {
-		solutions := e.Record.Solutions()
-		if r.scores, err = scorer.Score(ctx, e.Record.Problem, solutions); err != nil {
-			return r, err
-		}
-		r.candidates = assay.Candidates(solutions, r.scores, s.Judge)
-		if pick, ok := voting.Pick(r.candidates); ok {
-			r.pick = &pick
-		}
-		if s.Programs {
-			r.failures = failures(ctx, solutions, r.candidates)
-		}
-		return r, ctx.Err() // an interrupted program has not failed
-	}
 
 	var records, empty, samples, truncated int
 	writer := dataset.NewWriter(c.Out)
-	err = inOrder(ctx, c.stream(s.Input), score, func(e *dataset.Entry, r scored) error {
+	err = inOrder(ctx, c.stream(s.Input), s.with(m), func(e *dataset.Entry, r scored) error {
 		records, samples = records+1, samples+len(r.scores)
 		if len(r.scores) == 0 {
 			empty++
@@ -79,6 +63,26 @@ func (s Score) Run(ctx context.Context, c *Console) error {
 		c.Note("warning: the input has no records")
 	}
 	return err
+}
+
+// with returns the function that scores one entry with the model, for a file or for the server.
+func (s Score) with(m *verifier.Model) func(context.Context, *dataset.Entry) (scored, error) {
+	scorer, voting := reading(s.Programs, m), m.Voting()
+	voting.MinConfidence, voting.Judge = s.MinConfidence, s.Judge
+	return func(ctx context.Context, e *dataset.Entry) (r scored, err error) {
+		solutions := e.Record.Solutions()
+		if r.scores, err = scorer.Score(ctx, e.Record.Problem, solutions); err != nil {
+			return r, err
+		}
+		r.candidates = assay.Candidates(solutions, r.scores, s.Judge)
+		if pick, ok := voting.Pick(r.candidates); ok {
+			r.pick = &pick
+		}
+		if s.Programs {
+			r.failures = failures(ctx, solutions, r.candidates)
+		}
+		return r, ctx.Err() // an interrupted program has not failed
+	}
 }
 
 func (r scored) recordFields() []dataset.Field {

@@ -23,6 +23,7 @@ func serveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.IntVar(&s.Limits.Requests, "max-requests", server.Defaults.Requests, "answer 429 past this many requests at once")
 	f.IntVar(&s.Limits.BodyBytes, "max-body", server.Defaults.BodyBytes, "answer 413 past this many `bytes` in a request")
 	f.IntVar(&s.Limits.Solutions, "max-solutions", server.Defaults.Solutions, "answer 413 past this many solutions in a request")
+	f.IntVar(&s.Limits.Steps, "max-steps", server.Defaults.Steps, "answer 413 past this many steps in a request")
 	f.IntVar(&s.Limits.TextBytes, "max-text", server.Defaults.TextBytes, "answer 413 past this many `bytes` in a question or a solution")
 	f.DurationVar(&s.Limits.Scoring, "timeout", server.Defaults.Scoring, "answer 503 if scoring a request takes longer")
 	f.DurationVar(&s.Limits.Transfer, "client-timeout", server.Defaults.Transfer, "drop a client that takes longer to send or to receive")
@@ -38,7 +39,7 @@ func serveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		}
 		s.Token = strings.TrimSpace(os.Getenv(run.TokenVariable)) // a secret read from a file often ends in a newline
 		return &s, cmp.Or(
-			positive(f, "max-requests", "max-body", "max-solutions", "max-text", "timeout", "client-timeout"),
+			positive(f, "max-requests", "max-body", "max-solutions", "max-steps", "max-text", "timeout", "client-timeout"),
 			checkInput([]string{"-"}), // requests stand in for files
 		)
 	}

@@ -8,6 +8,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/steps"
 )
 
 // packed holds the first bytes of gzip, Parquet and zip. Package dataset may unpack these, far past the limit on a body.
@@ -15,11 +18,9 @@ var packed = []string{"\x1F\x8B", "PAR1", "PK\x03\x04"}
 
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	limit := int64(s.settings.BodyBytes)
-	tooLarge := func() error {
-		return refusalOf(http.StatusRequestEntityTooLarge, "body", "it is longer than the limit of %d bytes", limit)
-	}
+	tooLong := func() error { return tooLarge("body", "it is longer than the limit of %d bytes", limit) }
 	if r.ContentLength > limit {
-		return nil, tooLarge()
+		return nil, tooLong()
 	}
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
 		return nil, refusalOf(http.StatusUnsupportedMediaType, "Content-Encoding", "%q is not read: send plain text", coding)
@@ -28,7 +29,7 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 	_, overLimit := errors.AsType[*http.MaxBytesError](err)
 	switch {
 	case overLimit:
-		return nil, tooLarge()
+		return nil, tooLong()
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, refusalOf(http.StatusRequestTimeout, "body", "it did not arrive within %v", s.settings.Transfer)
 	case err != nil:
@@ -41,14 +42,31 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 
 func (l Limits) checkCount(place string, solutions int) error {
 	if solutions > l.Solutions {
-		return refusalOf(http.StatusRequestEntityTooLarge, place, "the request has more than the limit of %d solutions", l.Solutions)
+		return tooLarge(place, "the request has more than the limit of %d solutions", l.Solutions)
+	}
+	return nil
+}
+
+// checkSteps bounds what bytes do not: a step costs kilobytes to score, however short it is.
+func (l Limits) checkSteps(body []byte, solutions []assay.Solution) error {
+	if len(body) <= l.Steps { // most requests, which need not be split twice
+		return nil
+	}
+	total := 0
+	for _, solution := range solutions {
+		if total += len(solution.Steps); len(solution.Steps) == 0 {
+			total += len(steps.Sentences.Split(solution.Text))
+		}
+		if total > l.Steps {
+			return tooLarge("body", "its solutions have more than the limit of %d steps in all", l.Steps)
+		}
 	}
 	return nil
 }
 
 func (l Limits) checkText(place, text string) error {
 	if len(text) > l.TextBytes {
-		return refusalOf(http.StatusRequestEntityTooLarge, place, "its %d bytes are over the limit of %d", len(text), l.TextBytes)
+		return tooLarge(place, "its %d bytes are over the limit of %d", len(text), l.TextBytes)
 	}
 	return nil
 }

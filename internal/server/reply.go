@@ -45,6 +45,10 @@ func invalid(place, format string, args ...any) error {
 	return refusalOf(http.StatusBadRequest, place, format, args...)
 }
 
+func tooLarge(place, format string, args ...any) error {
+	return refusalOf(http.StatusRequestEntityTooLarge, place, format, args...)
+}
+
 func (r *refusal) Error() string { return r.Place + ": " + r.Cause }
 
 func (r *refusal) reply() reply { return jsonReply(r.status, r) }

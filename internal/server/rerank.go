@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"reflect"
 	"slices"
@@ -24,7 +25,7 @@ const withDocuments, withoutDocuments = true, false
 type rerankRequest struct {
 	Query           string            `json:"query"`
 	Documents       []json.RawMessage `json:"documents"`
-	TopN            *int              `json:"top_n"`
+	TopN            *float64          `json:"top_n"` // some clients write 2.0
 	ReturnDocuments *bool             `json:"return_documents"`
 	RankFields      []string          `json:"rank_fields"`
 
@@ -60,7 +61,7 @@ func (s *Server) rerank(repeatByDefault bool) route {
 			return reply{}, err
 		}
 		solutions, err := request.solutions(s.settings.Limits)
-		if err != nil {
+		if err := cmp.Or(err, s.settings.checkSteps(body, solutions)); err != nil {
 			return reply{}, err
 		}
 		scores, err := s.settings.Scorer.Score(ctx, assay.Problem{Question: request.Query}, solutions)
@@ -77,7 +78,7 @@ func (s *Server) rerank(repeatByDefault bool) route {
 		}
 		slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(b.Score, a.Score) })
 		if request.TopN != nil {
-			results = results[:min(len(results), *request.TopN)]
+			results = results[:int(min(float64(len(results)), *request.TopN))]
 		}
 		return request.reply(results), nil
 	}
@@ -98,8 +99,8 @@ func readRerank(body []byte) (r rerankRequest, err error) {
 		err = invalid("documents", "it is missing: give the list of solutions")
 	case r.Documents != nil && r.Texts != nil:
 		err = invalid("texts", "give documents or texts, not both")
-	case r.TopN != nil && *r.TopN < 1:
-		err = invalid("top_n", "it is %d, but must be 1 or more; leave it out to get all", *r.TopN)
+	case r.TopN != nil && (*r.TopN < 1 || *r.TopN != math.Trunc(*r.TopN)):
+		err = invalid("top_n", "it is %v, but must be a whole number, 1 or more; leave it out to get all", *r.TopN)
 	case len(r.RankFields) > 0 && !slices.Equal(r.RankFields, []string{"text"}):
 		err = invalid("rank_fields", `only "text" can be ranked`)
 	case r.RawScores:
@@ -112,7 +113,7 @@ func readRerank(body []byte) (r rerankRequest, err error) {
 func explain(err error, body []byte) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		wanted := map[reflect.Kind]string{
-			reflect.String: "a string", reflect.Int: "a whole number", reflect.Bool: "true or false",
+			reflect.String: "a string", reflect.Float64: "a number", reflect.Bool: "true or false",
 			reflect.Slice: "a list", reflect.Struct: "an object",
 		}
 		return invalid(cmp.Or(wrong.Field, "body"), "it must be %s, not a JSON %s", wanted[wrong.Type.Kind()], wrong.Value)

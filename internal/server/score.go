@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/assay/assay"
 	"github.com/assay/assay/dataset"
 )
 
@@ -48,26 +49,27 @@ func (s *Server) score(ctx context.Context, body []byte) (reply, error) {
 // readEntries reads and checks the whole request, so that no work is spent on one that will be refused.
 func (s *Server) readEntries(body []byte) ([]*dataset.Entry, error) {
 	var entries []*dataset.Entry
-	solutions := 0
+	var solutions []assay.Solution
+	count := 0
 	for entry, err := range dataset.Stream(bytes.NewReader(body), "body", s.settings.Reading) {
 		if err != nil {
 			return nil, unreadable(err)
 		}
 		record, place := entry.Record, fmt.Sprintf("line %d", entry.Line)
-		solutions += max(1, len(record.Samples)) // a record without any still takes room
-		err = cmp.Or(s.settings.checkCount(place, solutions), s.settings.checkText(place+", question", record.Question))
+		count += max(1, len(record.Samples)) // a record without any still takes room
+		err = cmp.Or(s.settings.checkCount(place, count), s.settings.checkText(place+", question", record.Question))
 		for i, sample := range record.Samples {
 			err = cmp.Or(err, s.settings.checkText(fmt.Sprintf("%s, sample %d", place, i), sample.String()))
 		}
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, entry)
+		entries, solutions = append(entries, entry), append(solutions, record.Solutions()...)
 	}
 	if len(entries) == 0 {
 		return nil, invalid("body", "it has no records")
 	}
-	return entries, nil
+	return entries, s.settings.checkSteps(body, solutions)
 }
 
 func unreadable(err error) error {

@@ -40,6 +40,7 @@ type Limits struct {
 	Requests  int           // under way at once
 	BodyBytes int           // in a request
 	Solutions int           // in a request
+	Steps     int           // in a request
 	TextBytes int           // in a question or a solution
 	Scoring   time.Duration // to score a request
 	Transfer  time.Duration // to send a request, and again to take its reply
@@ -47,7 +48,7 @@ type Limits struct {
 
 // Defaults are above what rerank clients send: Cohere's API takes 10,000 documents.
 var Defaults = Limits{
-	Requests: 64, BodyBytes: 8 << 20, Solutions: 10_000, TextBytes: 256 << 10,
+	Requests: 64, BodyBytes: 8 << 20, Solutions: 10_000, Steps: 100_000, TextBytes: 256 << 10,
 	Scoring: 2 * time.Minute, Transfer: 30 * time.Second,
 }
 
@@ -68,6 +69,7 @@ func New(settings Settings) *Server {
 		Requests:  cmp.Or(given.Requests, Defaults.Requests),
 		BodyBytes: cmp.Or(given.BodyBytes, Defaults.BodyBytes),
 		Solutions: cmp.Or(given.Solutions, Defaults.Solutions),
+		Steps:     cmp.Or(given.Steps, Defaults.Steps),
 		TextBytes: cmp.Or(given.TextBytes, Defaults.TextBytes),
 		Scoring:   cmp.Or(given.Scoring, Defaults.Scoring),
 		Transfer:  cmp.Or(given.Transfer, Defaults.Transfer),

@@ -72,7 +72,7 @@ func TestRerankShapes(t *testing.T) {
 			`{"index":1,"relevance_score":0.9,"document":{"text":"0.9"}},{"index":0,"relevance_score":0.1,"document":{"text":"0.1"}}]}`},
 		{"/v1/rerank", `"documents":["0.1","0.9"],"top_n":1,"return_documents":false`, `{"results":[{"index":1,"relevance_score":0.9}]}`},
 		{"/v1/rerank", `"documents":[],"top_n":null`, `{"results":[]}`},
-		{"/v2/rerank", `"documents":["1"],"top_n":5,"max_tokens_per_doc":9`, `{"results":[{"index":0,"relevance_score":1}]}`},
+		{"/v2/rerank", `"documents":["1"],"top_n":5.0,"max_tokens_per_doc":9`, `{"results":[{"index":0,"relevance_score":1}]}`},
 		{"/v2/rerank", `"documents":[""],"return_documents":true`,
 			`{"results":[{"index":0,"relevance_score":0,"truncated":true,"document":{"text":""}}]}`},
 		{"/rerank", `"texts":["0.1","0.9"]`, `[{"index":1,"score":0.9},{"index":0,"score":0.1}]`},
@@ -114,7 +114,7 @@ func TestRecordsKeepTheirOrder(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	s := serverOf(byNumber, Settings{Limits: Limits{BodyBytes: 200, Solutions: 2, TextBytes: 10}})
+	s := serverOf(byNumber, Settings{Limits: Limits{BodyBytes: 200, Solutions: 2, Steps: 2, TextBytes: 10}})
 	for _, c := range []struct {
 		path, body   string
 		status       int
@@ -129,6 +129,9 @@ func TestRefusals(t *testing.T) {
 		{"/v1/score", strings.Repeat(oneRecord+"\n", 3), 413, "line 3", "2 solutions"},
 		{"/v1/score", `{"question":"a long question","solution":"1"}`, 413, "line 1, question", "15 bytes"},
 		{"/v1/score", `{"question":"q","samples":[{"text":"1"},{"steps":["one step","two"]}]}`, 413, "line 1, sample 1", "12 bytes"},
+		{"/v1/score", `{"question":"q","samples":[{"text":"1"},{"steps":["a","b"]}]}`, 413, "body", "2 steps"},
+		{"/v1/rerank", `{"query":"q","documents":["One\nTwo","1"]}`, 413, "body", "2 steps"},
+		{"/v1/rerank", `{"query":"q","documents":[],"top_n":"1"}`, 400, "top_n", "a number"},
 		{"/v1/rerank", "", 400, "line 1, byte 1", "not valid"},
 		{"/v1/rerank", "{\n  query", 400, "line 2, byte 3", "not valid"},
 		{"/v1/rerank", oneDocument + "x", 400, "line 1, byte 32", "not valid"},

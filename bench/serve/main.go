@@ -1,0 +1,151 @@
+// Serve loads "assay serve" with many clients on loopback. It checks each reply against the output of "assay score",
+// follows the server's memory, and compares the two commands' throughput. It fails if a reply is wrong or lost.
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/dataset"
+)
+
+type benchmark struct {
+	assay, model, data string
+	clients            int
+	duration           time.Duration
+
+	cases []testCase
+}
+
+// A testCase is a record, and the line that "assay score" writes for it.
+type testCase struct {
+	request, want []byte
+	solutions     int
+}
+
+func main() {
+	var b benchmark
+	flag.StringVar(&b.assay, "assay", "", "the command to measure (default: build it from this checkout)")
+	flag.StringVar(&b.model, "model", "default", "the model's folder")
+	flag.StringVar(&b.data, "data", "", "a file of records, each of which is a request (default: generated word problems)")
+	flag.IntVar(&b.clients, "clients", 32, "clients, each with one request under way")
+	flag.DurationVar(&b.duration, "time", time.Minute, "how long to load the server; score runs half as long before, and again after")
+	flag.Parse()
+	log.SetFlags(0)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := b.run(ctx)
+	if stop(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (b *benchmark) run(ctx context.Context) error {
+	if b.clients < 1 || b.duration < time.Second {
+		return errors.New("it takes at least one client and one second")
+	}
+	if b.assay == "" {
+		folder, err := os.MkdirTemp("", "assay-bench")
+		if err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(folder) }()
+		b.assay = filepath.Join(folder, "assay.exe")
+		if _, err := output(ctx, nil, "go", "build", "-o", b.assay, "github.com/assay/assay/cmd/assay"); err != nil {
+			return err
+		}
+	}
+	if err := b.prepare(ctx); err != nil {
+		return err
+	}
+	before, err := b.score(ctx)
+	if err != nil {
+		return err
+	}
+	served, err := b.serve(ctx)
+	if err != nil {
+		return err
+	}
+	after, err := b.score(ctx)
+	if err != nil {
+		return err
+	}
+	b.report(served, before, after)
+	return served.firstFault
+}
+
+func (b *benchmark) prepare(ctx context.Context) error {
+	entries := dataset.StreamFile(b.data, dataset.Options{})
+	if b.data == "" {
+		generated, err := output(ctx, nil, b.assay, "tasks", "word-problems", "-n", "500")
+		if err != nil {
+			return err
+		}
+		entries = dataset.Stream(bytes.NewReader(generated), "generated problems", dataset.Options{})
+	}
+	var all bytes.Buffer
+	writer := dataset.NewWriter(&all)
+	for entry, err := range entries {
+		start := all.Len()
+		if err == nil {
+			err = writer.WriteEntry(entry, nil, nil)
+		}
+		if err != nil {
+			return err
+		}
+		b.cases = append(b.cases, testCase{request: bytes.Clone(all.Bytes()[start:]), solutions: len(entry.Record.Samples)})
+	}
+	scored, err := output(ctx, all.Bytes(), b.assay, "score", "--model", b.model, "-")
+	if err != nil {
+		return err
+	}
+	lines := slices.Collect(bytes.Lines(scored))
+	if len(lines) != len(b.cases) || len(lines) == 0 {
+		return fmt.Errorf("score wrote %d lines for %d records", len(lines), len(b.cases))
+	}
+	for i, line := range lines {
+		b.cases[i].want = line
+	}
+	return nil
+}
+
+func output(ctx context.Context, input []byte, program string, args ...string) ([]byte, error) {
+	command := exec.CommandContext(ctx, program, args...)
+	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
+	out, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w", command, err)
+	}
+	return out, nil
+}
+
+func (b *benchmark) report(l *load, before, after float64) {
+	fmt.Printf("%d clients for %v on %d cores, which they share with the server; %d records in turn\n",
+		b.clients, b.duration, runtime.GOMAXPROCS(0), len(b.cases))
+	fmt.Printf("replies     %d right, %d wrong, %d lost or refused\n", len(l.waits), l.wrong, l.lost)
+	if n := len(l.waits); n > 0 {
+		slices.Sort(l.waits)
+		fmt.Printf("wait        median %v, 99th percentile %v\n",
+			l.waits[n/2].Round(time.Millisecond), l.waits[n*99/100].Round(time.Millisecond))
+	}
+	if len(l.resident) > 0 {
+		fmt.Printf("memory      %.0f MB resident, at the end of each tenth of the run\n", l.resident)
+	} else {
+		fmt.Println("memory      not measured: it is read from Linux's /proc")
+	}
+	served := float64(l.solutions) / l.elapsed.Seconds()
+	fmt.Printf("score       %.0f solutions a second before, %.0f after\n", before, after)
+	fmt.Printf("serve       %.0f solutions a second\n", served)
+	fmt.Printf("serve/score %.0f%% (the target is 80%% or more)\n", 100*served/((before+after)/2))
+}

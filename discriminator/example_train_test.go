@@ -16,7 +16,8 @@ func ExampleTrain() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err := discriminator.Train(ctx, records, discriminator.Settings{Training: assay.Training{Width: 32, Layers: 1, Steps: 60}})
+	settings := discriminator.Settings{Training: assay.Training{Width: 32, Layers: 1, Steps: 60}}
+	model, err := discriminator.Train(ctx, records, settings)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -40,7 +40,7 @@ func main() {
 	flag.StringVar(&b.model, "model", "default", "the model's folder")
 	flag.StringVar(&b.data, "data", "", "a file of records, each of which is a request (default: generated word problems)")
 	flag.IntVar(&b.clients, "clients", 32, "clients, each with one request under way")
-	flag.DurationVar(&b.duration, "time", time.Minute, "how long to load the server; score runs half as long before, and again after")
+	flag.DurationVar(&b.duration, "time", time.Minute, "how long to load the server; score runs half as long before and after")
 	flag.Parse()
 	log.SetFlags(0)
 

@@ -16,7 +16,8 @@ import (
 
 func serveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var s run.Serve
-	f.StringVar(&s.Address, "addr", "127.0.0.1:8080", "listen on this `host:port`; set "+run.TokenVariable+" to require a bearer token")
+	f.StringVar(&s.Address, "addr", "127.0.0.1:8080",
+		"listen on this `host:port`; set "+run.TokenVariable+" to require a bearer token")
 	f.StringVar(&s.Score.Model, "model", "", modelUsage)
 	f.Float64Var(&s.Score.MinConfidence, "min-confidence", 0, "pick nothing below this confidence")
 	checkInput := inputFlags(f, &s.Score.Input)
@@ -24,9 +25,9 @@ func serveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.IntVar(&s.Limits.BodyBytes, "max-body", server.Defaults.BodyBytes, "answer 413 past this many `bytes` in a request")
 	f.IntVar(&s.Limits.Solutions, "max-solutions", server.Defaults.Solutions, "answer 413 past this many solutions in a request")
 	f.IntVar(&s.Limits.Steps, "max-steps", server.Defaults.Steps, "answer 413 past this many steps in a request")
-	f.IntVar(&s.Limits.TextBytes, "max-text", server.Defaults.TextBytes, "answer 413 past this many `bytes` in a question or a solution")
+	f.IntVar(&s.Limits.TextBytes, "max-text", server.Defaults.TextBytes, "answer 413 past this many `bytes` in one text")
 	f.DurationVar(&s.Limits.Scoring, "timeout", server.Defaults.Scoring, "answer 503 if scoring a request takes longer")
-	f.DurationVar(&s.Limits.Transfer, "client-timeout", server.Defaults.Transfer, "drop a client that takes longer to send or to receive")
+	f.DurationVar(&s.Limits.Transfer, "client-timeout", server.Defaults.Transfer, "drop a client that sends or reads for longer")
 	return func(arguments []string) (work, error) {
 		if len(arguments) > 0 {
 			return nil, fmt.Errorf("serve reads no files, but was given %q; a model's folder goes after --model", arguments[0])

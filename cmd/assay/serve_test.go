@@ -64,7 +64,8 @@ func (s serving) post(t *testing.T, path, token, body string) (status int, reply
 func TestServeGivesWhatScoreGives(t *testing.T) {
 	flags := []string{"--min-confidence", "0.6", "--tolerance", "0.1"}
 	s := startServing(t, flags...)
-	records := problems(t, "8") + `{"n": 1.50, "question": "<b>é</b>", "samples": [{"steps": ["1 + 1 = 3"], "unfinished": true}, {"text": ""}]}
+	records := problems(t, "8") +
+		`{"n": 1.50, "question": "<b>é</b>", "samples": [{"steps": ["1 + 1 = 3"], "unfinished": true}, {"text": ""}]}
 {"prompt": "What is 2 + 2?", "response": "2 + 2 = 4.\r\nThe answer is 4.", "finish": "length"}
 {"question": "Is anybody there?"}
 `
@@ -91,7 +92,9 @@ func TestServeGivesWhatScoreGives(t *testing.T) {
 
 func TestServeRanksByTheScoresOfScore(t *testing.T) {
 	const question = " Jo has 16 eggs. She eats 3 and sells 4. How many are left?\n"
-	texts := []string{"16 - 3 - 4 = 8. The answer is 8.", "", " 16 - 3 = 13.\r\n13 - 4 = <<13-4=9>>9\n#### 9\n", "<think>7 go.</think> 9"}
+	texts := []string{
+		"16 - 3 - 4 = 8. The answer is 8.", "", " 16 - 3 = 13.\r\n13 - 4 = <<13-4=9>>9\n#### 9\n", "<think>7 go.</think> 9",
+	}
 	record, _ := json.Marshal(map[string]any{"question": question, "samples": texts})
 	request, _ := json.Marshal(map[string]any{"query": question, "documents": texts})
 	want := rows[struct{ Samples []struct{ Score float64 } }](t, assay(t, string(record), "score", "-").out)[0].Samples

@@ -38,7 +38,12 @@ type work interface {
 var verbs = []verb{
 	{"score", "FILE...", "score each solution and its steps, and pick an answer", scoreFlags},
 	{"eval", "FILE...", "say whether a scorer picks better than a majority vote", evalFlags},
-	{"train", "--data FILE --out DIR", "train a verifier or a discriminator", trainFlags},
+	{"train", "--data FILE --out DIR", "train a verifier, a discriminator or a generator", trainFlags},
+	{"sample", "--generator MODEL FILE...", "write solutions to questions, labelled where the answer is known", sampleFlags},
+	{"solve", "--generator MODEL FILE...", "answer questions by a vote, a search or a program", solveFlags},
+	{"run", "FILE...", "run Python programs in a sandbox", runFlags},
+	{"selfthink", "--data FILE --out DIR", "improve a generator and its verifiers on their own searches", selfthinkFlags},
+	{"serve", "", "score over HTTP", serveFlags},
 	{"align", "FILE...", "align wrong solutions with right ones, and find their first wrong step", alignFlags},
 	{"tasks", "[TASK...]", "generate labelled problems to try the other verbs on", tasksFlags},
 }
@@ -123,7 +128,7 @@ func overview() string {
 	var text strings.Builder
 	text.WriteString("Usage: assay VERB [flags] FILE...\n\n")
 	for _, v := range verbs {
-		fmt.Fprintf(&text, "  %-7s%s\n", v.name, v.summary)
+		fmt.Fprintf(&text, "  %-11s%s\n", v.name, v.summary)
 	}
 	text.WriteString("\nA FILE of - is standard input. Run \"assay help VERB\" for a verb's flags.\n")
 	return text.String()

@@ -1,0 +1,97 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/assay/assay/dataset"
+	"github.com/assay/assay/selfthink"
+)
+
+// SelfThink improves a generator and its verifiers on their own searches.
+type SelfThink struct {
+	Input
+	Generator        Generator
+	Model, PathModel string
+	Validation       []string // files
+	Settings         selfthink.Settings
+}
+
+// Run prints a line for each round, and says where the best models are.
+func (t SelfThink) Run(ctx context.Context, c *Console) (err error) {
+	s := t.Settings
+	s.Judge, s.Progress, s.Local = t.Judge, c.Progress, t.Generator.Local
+	s.Local.Calculator = t.Generator.Calculator
+	_, records, err := c.load(t.Input)
+	if err != nil {
+		return err
+	}
+	if len(t.Validation) > 0 {
+		if _, s.Validation, err = c.load(Input{t.Validation, t.Options}); err != nil {
+			return err
+		}
+	}
+	models, err := t.open(ctx, c)
+	if err != nil {
+		return err
+	}
+	result, err := selfthink.Run(ctx, models, records, s)
+	c.EndProgress()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted; the same command goes on from here")
+	}
+	if err = errors.Join(err, c.printRounds(result)); err != nil {
+		return err
+	}
+	folder := func(round int, name string) string { return filepath.Join(s.Out, fmt.Sprintf("round-%d", round), name) }
+	switch {
+	case result.Best == 0:
+		c.Note("no round did better than the models that were given")
+	case t.Generator.IsRemote():
+		c.Note("the best verifiers are in %s", folder(result.Best, ""))
+	default:
+		c.Note("the best generator and verifiers are in %s", folder(result.Best, ""))
+	}
+	if t.Generator.IsRemote() {
+		c.Note("the solutions to fine-tune the generator on are in %s", folder(len(result.Rounds)-1, "kept.jsonl"))
+	}
+	return nil
+}
+
+func (t SelfThink) open(ctx context.Context, c *Console) (m selfthink.Models, err error) {
+	if m.Step, err = openModel(t.Model); err != nil {
+		return m, err
+	}
+	if m.Path, err = openModel(cmp.Or(t.PathModel, t.Model)); err != nil {
+		return m, err
+	}
+	if err := t.Generator.readExamples(); err != nil {
+		return m, err
+	}
+	m.Generator, err = t.Generator.Open(ctx, c)
+	return m, err
+}
+
+func (c *Console) printRounds(result selfthink.Result) error {
+	if c.OutWidth > 0 && len(result.Rounds) > 0 {
+		fmt.Fprintln(c.Out, "round  held-out     found     right      kept")
+	}
+	for number, r := range result.Rounds {
+		var err error
+		if c.OutWidth > 0 {
+			_, err = fmt.Fprintf(c.Out, "%5d %8.1f%% %9d %9d %9d\n", number, 100*r.Accuracy, r.Found, r.Right, r.Kept)
+		} else {
+			err = dataset.NewWriter(c.Out).WriteFields(
+				dataset.Field{Name: "round", Value: number}, dataset.Field{Name: "accuracy", Value: r.Accuracy},
+				dataset.Field{Name: "found", Value: r.Found}, dataset.Field{Name: "right", Value: r.Right},
+				dataset.Field{Name: "kept", Value: r.Kept}, dataset.Field{Name: "best", Value: number == result.Best})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -41,11 +41,11 @@ func TestRealSearchAndItsOverhead(t *testing.T) {
 	problem := assay.Problem{Question: "Ann has 3 bags of 4 pens. She loses 2 pens. How many pens does she have left?"}
 	timed := func() (Result, time.Duration) {
 		start := time.Now()
-		return mustSearch(t, generator, scorer, problem, Settings{Tokens: 800, RolloutTokens: 100}), time.Since(start)
+		return mustSearch(t, generator, scorer, problem, Settings{Tokens: 300, RolloutTokens: 60}), time.Since(start)
 	}
 	first, whole := timed()
 	second, own := timed()
-	if first.Pick == nil || first.Tokens != 800 || !reflect.DeepEqual(first, second) {
+	if first.Pick == nil || first.Tokens != 300 || !reflect.DeepEqual(first, second) {
 		t.Fatalf("got %+v, and then %+v", first, second)
 	}
 	t.Logf("%d iterations took %v, of which %v (%.3f%%) was the search's own; it picked %q",

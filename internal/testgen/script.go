@@ -84,6 +84,7 @@ func (s script) line(done []string) [][]option {
 	}
 	return [][]option{
 		{{"Now", 0.5}, {"Then", 0.3}, {"So", 0.2}},
-		only(word(now)), only(" " + e.sign), only(word(e.operand)), only(" ="), results, only(" " + s.things), only("."), only("\n"),
+		only(word(now)), only(" " + e.sign), only(word(e.operand)), only(" ="),
+		results, only(" " + s.things), only("."), only("\n"),
 	}
 }

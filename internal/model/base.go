@@ -22,7 +22,7 @@ type Base struct {
 
 // OpenBase loads a Hugging Face model folder. A frozen base runs faster, but cannot be trained.
 func OpenBase(folder fs.FS, frozen bool) (*Base, error) {
-	b, err := openBase(folder, frozen)
+	b, err := openBase(folder, &transformer.Store{Frozen: frozen})
 	if err == nil {
 		b.store.Files.Close()
 	}
@@ -30,8 +30,8 @@ func OpenBase(folder fs.FS, frozen bool) (*Base, error) {
 }
 
 // openBase leaves the weight files open, for the head.
-func openBase(folder fs.FS, frozen bool) (b *Base, err error) {
-	b = &Base{store: &transformer.Store{Frozen: frozen}}
+func openBase(folder fs.FS, store *transformer.Store) (b *Base, err error) {
+	b = &Base{store: store}
 	if b.configJSON, err = fs.ReadFile(folder, transformer.ConfigFile); err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func openBase(folder fs.FS, frozen bool) (b *Base, err error) {
 		b.store.Files.Close()
 		return nil, err
 	}
-	if frozen {
+	if store.Frozen {
 		b.configJSON, b.tokenizerJSON = nil, nil
 	}
 	return b, nil

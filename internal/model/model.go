@@ -22,6 +22,7 @@ type Model struct {
 	openID, endID int32
 	questions     questionSet
 	files         fs.FS // nil while the model is being trained
+	precision     kernel.Precision
 	scorers       scorerPool
 
 	pretrained int // how many of the store's weights belong to the network

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/assay/assay/internal/kernel"
 	"github.com/assay/assay/internal/transformer"
 )
 
@@ -31,21 +32,39 @@ func Load(path string) (*Model, error) {
 }
 
 // Open opens a model folder for scoring.
-func Open(folder fs.FS) (*Model, error) {
+func Open(folder fs.FS) (*Model, error) { return openAt(folder, kernel.Float32) }
+
+// WithPrecision returns the model with its network's layers in "float32" or "int8". The empty name is float32.
+func (m *Model) WithPrecision(name string) (*Model, error) {
+	precision, ok := map[string]kernel.Precision{"": kernel.Float32, "float32": kernel.Float32, "int8": kernel.Int8}[name]
+	switch {
+	case !ok:
+		return nil, fmt.Errorf("precision %q is not float32 or int8", name)
+	case precision == m.precision:
+		return m, nil
+	}
+	return openAt(m.files, precision)
+}
+
+func openAt(folder fs.FS, precision kernel.Precision) (*Model, error) {
 	manifest, err := ReadManifest(folder)
 	if err != nil {
 		return nil, err
 	}
-	m, err := open(folder, manifest, true, (*Model).addTags)
+	m, err := openInto(&transformer.Store{Frozen: true, Precision: precision}, folder, manifest, (*Model).addTags)
 	if err != nil {
 		return nil, err
 	}
-	m.files = folder
+	m.files, m.precision = folder, precision
 	return m, nil
 }
 
 // open loads the network, lets prepare add the tags and decide about the head, and adds the head.
 func open(folder fs.FS, manifest Manifest, frozen bool, prepare func(*Model)) (*Model, error) {
+	return openInto(&transformer.Store{Frozen: frozen}, folder, manifest, prepare)
+}
+
+func openInto(store *transformer.Store, folder fs.FS, manifest Manifest, prepare func(*Model)) (*Model, error) {
 	for _, name := range baseFiles {
 		sum, err := checksum(folder, name)
 		if err != nil {
@@ -55,7 +74,7 @@ func open(folder fs.FS, manifest Manifest, frozen bool, prepare func(*Model)) (*
 			return nil, fmt.Errorf("%s is damaged or was changed: its checksum is not the one in %s", name, ManifestFile)
 		}
 	}
-	base, err := openBase(folder, frozen)
+	base, err := openBase(folder, store)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +83,7 @@ func open(folder fs.FS, manifest Manifest, frozen bool, prepare func(*Model)) (*
 	if m.questions, err = parseQuestionSet(base.store.Files.Metadata[questionsKey]); err != nil {
 		return nil, fmt.Errorf("%s: %w", transformer.WeightsFile, err)
 	}
+	store.Precision = kernel.Float32 // the head is a sliver of the work, and its errors would go straight into the score
 	prepare(m)
 	return m, m.addHead()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/pflag"
@@ -9,13 +10,15 @@ import (
 )
 
 const (
-	modelUsage    = "the model's `folder` (default: the built-in verifier)"
-	programsUsage = "the solutions are Python: the result is the answer, and the statements are the steps"
+	modelUsage     = "the model's `folder` (default: the built-in verifier)"
+	precisionUsage = "the model's `precision`: float32 (default), or int8, which is faster and moves scores a little"
+	programsUsage  = "the solutions are Python: the result is the answer, and the statements are the steps"
 )
 
 func scoreFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var s run.Score
 	f.StringVar(&s.Model, "model", "", modelUsage)
+	f.StringVar(&s.Precision, "precision", "", precisionUsage)
 	f.BoolVar(&s.Programs, "programs", false, programsUsage)
 	f.BoolVar(&s.Group, "group", false, "merge the rows of each question, which holds the input in memory")
 	f.Float64Var(&s.MinConfidence, "min-confidence", 0, "pick nothing below this confidence")
@@ -25,13 +28,14 @@ func scoreFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		if !(s.MinConfidence >= 0 && s.MinConfidence <= 1) {
 			return nil, errors.New("--min-confidence must be between 0 and 1")
 		}
-		return &s, checkInput(files)
+		return &s, cmp.Or(checkPrecision(s.Precision), checkInput(files))
 	}
 }
 
 func evalFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var e run.Eval
 	f.StringVar(&e.Scorer.Model, "model", "", modelUsage)
+	f.StringVar(&e.Scorer.Precision, "precision", "", precisionUsage+"; --against stays in float32")
 	f.StringVar(&e.Scorer.Field, "scores", "", "judge the scores stored in this `field` of each sample, not a model")
 	f.StringVar(&e.Against.Model, "against", "", "compare with the model in this `folder`, or with \"default\"")
 	f.StringVar(&e.Against.Field, "against-scores", "", "compare with the scores stored in this `field`")
@@ -46,6 +50,11 @@ func evalFlags(f *pflag.FlagSet) func([]string) (work, error) {
 				return nil, errors.New("a scorer is a model or stored scores, not both; --against and --against-scores name a second one")
 			}
 		}
-		return &e, checkInput(files)
+		if e.Scorer.Field != "" && e.Scorer.Precision != "" {
+			return nil, errors.New("--precision is for a model, not stored scores")
+		}
+		return &e, cmp.Or(checkPrecision(e.Scorer.Precision), checkInput(files))
 	}
 }
+
+func checkPrecision(precision string) error { return oneOf("precision", precision, "float32", "int8") }

@@ -19,6 +19,7 @@ func serveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.StringVar(&s.Address, "addr", "127.0.0.1:8080",
 		"listen on this `host:port`; set "+run.TokenVariable+" to require a bearer token")
 	f.StringVar(&s.Score.Model, "model", "", modelUsage)
+	f.StringVar(&s.Score.Precision, "precision", "", precisionUsage)
 	f.Float64Var(&s.Score.MinConfidence, "min-confidence", 0, "pick nothing below this confidence")
 	checkInput := inputFlags(f, &s.Score.Input)
 	f.IntVar(&s.Limits.Requests, "max-requests", server.Defaults.Requests, "answer 429 past this many requests at once")
@@ -41,6 +42,7 @@ func serveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		s.Token = strings.TrimSpace(os.Getenv(run.TokenVariable)) // a secret read from a file often ends in a newline
 		return &s, cmp.Or(
 			positive(f, "max-requests", "max-body", "max-solutions", "max-steps", "max-text", "timeout", "client-timeout"),
+			checkPrecision(s.Score.Precision),
 			checkInput([]string{"-"}), // requests stand in for files
 		)
 	}

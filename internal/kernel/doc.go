@@ -1,4 +1,4 @@
-// Package kernel holds the float32 loops in which a model spends its time: the matrix product, softmax, activations,
+// Package kernel holds the loops in which a model spends its time: the matrix product, softmax, activations,
 // norms, dropout, rotary positions, vector arithmetic and AdamW.
 //
 // # Kernel sets
@@ -26,6 +26,12 @@
 // once. The innermost loop keeps six rows of one panel's results in twelve registers. A stretch of the panel stays in
 // the first-level cache while a block of the left operand, read where it lies, passes by from the second, and the next
 // panel is fetched meanwhile. Only a transposed left operand that meets many panels is copied first.
+//
+// # Lower precision
+//
+// Frozen weights may instead be a [Halved], in BF16, or a [PackedInt8], which meets a [Quantised] left operand. Both use the
+// same tiles over a panel's whole depth, so that a few rows read the weights in one stream. Where the processor has VNNI,
+// the int8 product uses it once it has matched its twin at start-up.
 //
 // # Calling
 //

@@ -22,8 +22,8 @@ type Eval struct {
 	Programs bool // the samples are Python
 }
 
-// A Scorer is a model folder, or else the field in which each sample's score is stored.
-type Scorer struct{ Model, Field string }
+// A Scorer is a model folder at a precision, or else the field in which each sample's score is stored.
+type Scorer struct{ Model, Precision, Field string }
 
 // Run prints the report before it writes the page, so that a bad path does not lose the figures.
 func (e Eval) Run(ctx context.Context, c *Console) error {
@@ -68,6 +68,9 @@ func (e Eval) evaluate(
 	ctx context.Context, c *Console, s Scorer, entries []*dataset.Entry, records []assay.Record,
 ) (*eval.Report, error) {
 	settings := eval.Settings{Name: cmp.Or(s.Field, s.Model, "built-in verifier"), Judge: e.Judge, Seed: e.Seed}
+	if s.Precision != "" {
+		settings.Name += " in " + s.Precision
+	}
 	if s.Field != "" {
 		scores, err := storedScores(entries, s.Field)
 		if err != nil {
@@ -75,7 +78,7 @@ func (e Eval) evaluate(
 		}
 		return eval.EvaluateScores(ctx, scores, records, settings)
 	}
-	m, err := openModel(s.Model)
+	m, err := openModelAt(s.Model, s.Precision)
 	if err != nil {
 		return nil, err
 	}

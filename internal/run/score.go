@@ -12,6 +12,7 @@ import (
 type Score struct {
 	Input
 	Model         string
+	Precision     string
 	MinConfidence float64
 	Programs      bool // the samples are Python
 	JSON          bool // even on a terminal
@@ -27,7 +28,7 @@ type scored struct {
 
 // Run streams the input, so memory does not grow with the files.
 func (s Score) Run(ctx context.Context, c *Console) error {
-	m, err := openModel(s.Model)
+	m, err := openModelAt(s.Model, s.Precision)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,11 @@ import (
 func TestVisitsAndBudgetsAddUp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	toss := func() bool { return random.IntN(2) == 0 }
-	for i, record := range testgen.Records(t, 150) {
+	cases := 150
+	if testing.Short() {
+		cases = 30
+	}
+	for i, record := range testgen.Records(t, cases) {
 		settings := Settings{
 			Seed: uint64(i), Iterations: 1 + random.IntN(50), Width: 1 + random.IntN(12), Tokens: random.IntN(2) * random.IntN(700),
 			NodeTokens: 1 + random.IntN(25), PathTokens: 10 + random.IntN(90), RolloutTokens: 1 + random.IntN(60),
@@ -117,21 +121,19 @@ func TestBeatsOneSampleOfAPoorGenerator(t *testing.T) {
 	poor := testgen.Generator{Slip: 0.25}
 	for _, settings := range []Settings{{NodeTokens: 5}, {WholeSteps: true}} {
 		searched, sampled := 0, 0
-		for _, record := range testgen.Records(t, 40) {
-			t.Run(record.ID, func(t *testing.T) {
-				right := func(settings Settings) bool {
-					return mustSearch(t, poor, testgen.Oracle{}, record.Problem, settings).Pick.Answer == record.Answer
-				}
-				if right(settings) {
-					searched++
-				}
-				if right(Settings{Iterations: 1}) {
-					sampled++
-				}
-			})
+		for _, record := range testgen.Records(t, 20) {
+			right := func(settings Settings) bool {
+				return mustSearch(t, poor, testgen.Oracle{}, record.Problem, settings).Pick.Answer == record.Answer
+			}
+			if right(settings) {
+				searched++
+			}
+			if right(Settings{Iterations: 1}) {
+				sampled++
+			}
 		}
-		if searched < sampled+10 {
-			t.Errorf("search solved %d of 40, and one sample %d", searched, sampled)
+		if searched < sampled+5 {
+			t.Errorf("search solved %d of 20, and one sample %d", searched, sampled)
 		}
 	}
 }

@@ -10,7 +10,6 @@ package testgen
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -44,8 +43,6 @@ var signs = map[string]string{
 	"buys": "+", "finds": "+", "is": "+", "loses": "-", "sells": "-", "gives": "-",
 	"trades": "*", "makes": "*", "splits": "/", "keeps": "/",
 }
-
-var number = regexp.MustCompile(`-?\d+`)
 
 func parse(question string) (puzzle, error) {
 	var p puzzle
@@ -82,11 +79,10 @@ func (e event) apply(n int) int {
 }
 
 func lastNumber(text string) (int, bool) {
-	all := number.FindAllString(text, -1)
-	if len(all) == 0 {
-		return 0, false
-	}
-	n, err := strconv.Atoi(all[len(all)-1])
+	const digits = "0123456789"
+	text = text[:strings.LastIndexAny(text, digits)+1]
+	before := strings.TrimSuffix(strings.TrimRight(text, digits), "-")
+	n, err := strconv.Atoi(text[len(before):])
 	return n, err == nil
 }
 

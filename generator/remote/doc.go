@@ -4,6 +4,6 @@
 // say whether the text ended or reached a stop. A [Generator] evens that out, so that a search runs on any of them. What a
 // server cannot do, such as continuing a partial solution, is an error that wraps [errors.ErrUnsupported].
 //
-// There is no default host. The key comes from ASSAY_API_KEY or, for OpenAI's own host and the one in OPENAI_BASE_URL,
-// from OPENAI_API_KEY. It is sent to that host alone and appears in no error.
+// There is no default host. The key comes from ASSAY_API_KEY or else from OPENAI_API_KEY, which goes only to the host in
+// OPENAI_BASE_URL or, without that, to OpenAI's own. The key appears in no error, and redirects are not followed.
 package remote

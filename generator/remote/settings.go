@@ -32,7 +32,8 @@ const (
 
 // Settings say how to use a server. The zero Settings work with any server that has one model.
 type Settings struct {
-	// API defaults to the server's own if it is vLLM, llama.cpp or Ollama, and to [Chat] otherwise.
+	// API defaults to the server's own if it is vLLM, llama.cpp or Ollama. For any other it is [Chat], or
+	// [Completions] with the plain layout.
 	API API
 
 	// Model is the server's name for the model. The default is its only one.
@@ -44,7 +45,7 @@ type Settings struct {
 	// System comes before the prompt's instruction, in the system message or the opening paragraph.
 	System string
 
-	// Layout defaults to [ChatLayout], except with the [Completions] API and for a model that has no chat format.
+	// Layout defaults to [ChatLayout], except with the [Completions] API and for an Ollama model with no chat format.
 	Layout Layout
 
 	// Thinking switches a reasoning model's thinking on or off. The default is the server's.

@@ -1,0 +1,109 @@
+package remote
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	openAIHost = "api.openai.com"
+	maxQuote   = 400 // characters of a server's text in an error
+	realKey    = 12  // a shorter key is a placeholder such as "EMPTY", which a model may well write
+)
+
+// An address is where a server is, with the secrets that open it.
+type address struct {
+	root    url.URL // without /v1
+	hadV1   bool
+	key     string
+	secrets []string // longest first
+}
+
+func parseAddress(baseURL string) (address, error) {
+	u, err := url.Parse(strings.TrimSpace(baseURL))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		// The URL is not repeated, since it may hold a password.
+		return address{}, errors.New("a model server's address must be a URL such as http://localhost:8080")
+	}
+	a := address{root: *u, key: keyFor(u)}
+	path := strings.TrimRight(u.Path, "/")
+	path = strings.TrimSuffix(strings.TrimSuffix(path, "/chat/completions"), "/completions")
+	a.root.Path, a.hadV1 = strings.CutSuffix(path, "/v1")
+	a.root.RawPath, a.root.Fragment = "", ""
+
+	a.hide(a.key)
+	if password, ok := u.User.Password(); u.User != nil {
+		a.hide(base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password)))
+		if !ok || password == "" {
+			password = u.User.Username()
+		}
+		a.hide(password)
+	}
+	for _, values := range u.Query() {
+		for _, value := range values {
+			if len(value) >= 4 {
+				a.hide(value)
+			}
+		}
+	}
+	slices.SortFunc(a.secrets, func(x, y string) int { return cmp.Compare(len(y), len(x)) })
+	return a, nil
+}
+
+// keyFor gives OPENAI_API_KEY, which many shells always export, only to a host that it was meant for.
+func keyFor(server *url.URL) string {
+	if key := strings.TrimSpace(os.Getenv("ASSAY_API_KEY")); key != "" {
+		return key
+	}
+	meant, err := url.Parse(cmp.Or(os.Getenv("OPENAI_BASE_URL"), "https://"+openAIHost))
+	if err != nil || meant.Scheme != server.Scheme || !strings.EqualFold(meant.Host, server.Host) {
+		return ""
+	}
+	return strings.TrimSpace(os.Getenv("OPENAI_API_KEY"))
+}
+
+// hide notes a secret in the forms in which a server may echo it.
+func (a *address) hide(secret string) {
+	if secret == "" {
+		return
+	}
+	quoted := strconv.Quote(secret)
+	a.secrets = append(a.secrets, secret, url.QueryEscape(secret), url.PathEscape(secret), quoted[1:len(quoted)-1],
+		strings.ReplaceAll(secret, "/", `\/`))
+}
+
+func (a *address) redact(text string) string {
+	for _, secret := range a.secrets {
+		text = strings.ReplaceAll(text, secret, "***")
+	}
+	return text
+}
+
+// quote makes text from outside fit for an error: short, on one line, without secrets or control characters.
+func (a *address) quote(text string) string {
+	runes := []rune(strings.Join(strings.Fields(a.redact(text)), " "))
+	if len(runes) > maxQuote {
+		runes = append(runes[:maxQuote], '…')
+	}
+	for i, r := range runes {
+		if !strconv.IsPrint(r) {
+			runes[i] = '\uFFFD'
+		}
+	}
+	return string(runes)
+}
+
+// name is how errors speak of a URL.
+func (a *address) name(u *url.URL) string {
+	return a.quote(u.Scheme + "://" + u.Host + u.Path)
+}
+
+func (a *address) holdsKey(text string) bool {
+	return len(a.key) >= realKey && strings.Contains(text, a.key)
+}

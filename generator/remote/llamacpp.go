@@ -1,0 +1,90 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+
+	"github.com/assay/assay"
+	"github.com/assay/assay/internal/prompt"
+)
+
+var marksThoughts = regexp.MustCompile(`(?i)<think>|\[THINK\]|enable_thinking|reasoning_(content|effort)`)
+
+func (g *Generator) inspectLlamaCpp(ctx context.Context) error {
+	var props struct {
+		Slots    int    `json:"total_slots"`
+		Template string `json:"chat_template"`
+		Defaults struct {
+			Window int `json:"n_ctx"`
+		} `json:"default_generation_settings"`
+	}
+	if err := g.client.ask(ctx, "/props", nil, &props); err != nil && !absent(err) {
+		return err
+	}
+	s := &g.settings
+	g.window = props.Defaults.Window
+	s.Concurrency = cmp.Or(s.Concurrency, max(0, props.Slots))
+	if s.Thinking == nil && s.Layout != PlainLayout && s.API != Completions {
+		g.thinks.Store(marksThoughts.MatchString(props.Template))
+	}
+	return nil
+}
+
+func (g *Generator) renderLlamaCpp(ctx context.Context, messages []prompt.Message) (string, error) {
+	body := fields{"model": g.settings.Model, "messages": messages}
+	g.switchThinking(body)
+	var reply struct{ Prompt string }
+	err := g.client.ask(ctx, "/apply-template", body, &reply)
+	return reply.Prompt, err
+}
+
+// sendLlamaCpp uses the native route, which alone says which stop was reached.
+func (g *Generator) sendLlamaCpp(ctx context.Context, c call) ([]piece, error) {
+	raw, err := c.raw()
+	if err != nil {
+		return nil, err
+	}
+	body := fields{"prompt": raw + c.prefix, "n_predict": c.maxTokens, "n_probs": 1, "stop": append([]string{}, c.stops...)}
+	g.setSampling(body, c)
+	var reply struct {
+		Content   *string
+		Truncated bool
+		StopType  string       `json:"stop_type"`
+		Stop      string       `json:"stopping_word"`
+		Read      int          `json:"tokens_evaluated"`
+		Written   int          `json:"tokens_predicted"`
+		Tokens    []shownToken `json:"completion_probabilities"`
+	}
+	if err := g.client.ask(ctx, "/completion", body, &reply); err != nil {
+		return nil, err
+	}
+	if reply.Content == nil {
+		return nil, nonsense("a completion without text")
+	}
+	// "truncated" is also how it reports a completion that filled the window, which is no fault.
+	spare := g.window - reply.Read - reply.Written
+	if filled := reply.StopType == "limit" && (g.window == 0 || spare >= -1 && spare <= 1); reply.Truncated && !filled {
+		return nil, errors.New("it cut the prompt to fit the model's window; start it with a larger --ctx-size, " +
+			"or with --no-context-shift")
+	}
+
+	pieces := []piece{{text: *reply.Content}}
+	p := &pieces[0]
+	if p.tokens, err = readTokens(reply.Tokens); err != nil {
+		return nil, err
+	}
+	switch reply.StopType {
+	case "eos":
+		p.finish = assay.AtEnd
+	case "limit":
+		p.finish = assay.AtLimit
+	case "word":
+		p.stoppedAt(reply.Stop, c.stops)
+	default:
+		return nil, nonsense("a completion with no known reason for its end")
+	}
+	countTokens(pieces, reply.Written, c.maxTokens)
+	return pieces, nil
+}

@@ -88,13 +88,13 @@ func (s Settings) draw(ctx context.Context, g assay.Generator, problem assay.Pro
 	return o, err
 }
 
-// score gives a score to each attempt that was finished. Equal texts are scored once.
+// score gives each attempt its score, for which one that was cut off counts as unfinished. Equal ones are scored once.
 func score(ctx context.Context, scorer assay.Scorer, problem assay.Problem, attempts []assay.Attempt) error {
 	var solutions []assay.Solution
-	place := map[string]int{}
+	place := map[assay.Attempt]int{}
 	for _, a := range attempts {
-		if _, seen := place[a.Text]; !seen && !a.CutOff {
-			place[a.Text], solutions = len(solutions), append(solutions, assay.Solution{Text: a.Text})
+		if _, seen := place[a]; !seen {
+			place[a], solutions = len(solutions), append(solutions, assay.Solution{Text: a.Text, Unfinished: a.CutOff})
 		}
 	}
 	scores, err := solving.Score(ctx, scorer, problem, solutions)
@@ -102,9 +102,7 @@ func score(ctx context.Context, scorer assay.Scorer, problem assay.Problem, atte
 		return err
 	}
 	for i, a := range attempts {
-		if !a.CutOff {
-			attempts[i].Score = &scores[place[a.Text]]
-		}
+		attempts[i].Score = &scores[place[a]]
 	}
 	return nil
 }

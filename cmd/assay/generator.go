@@ -22,10 +22,11 @@ func generatorFlags(f *pflag.FlagSet, g *run.Generator) func() error {
 	f.StringVar(&g.Layout, "layout", "", "the prompt's `layout`: chat or plain (default: chat if the model has a chat format)")
 	f.BoolVar(&g.Calculator, "calculator", false, "fill in the result whenever the model writes <<48/2=")
 
-	f.StringVar(&g.Local.Precision, "precision", "", "a local model's `precision`: float32 (default), or int8, which is faster and not exact")
+	f.StringVar(&g.Local.Precision, "precision", "", "a local model's `type`: float32 (default), or the inexact int8")
 	cache := f.String("cache", "", "the `size` of a local model's cache of keys and values, such as 512MB (default 1GB)")
 
-	f.StringVar((*string)(&g.Remote.API), "api", "", "the server's `API`: completions, chat, vllm, llamacpp or ollama (default: ask it)")
+	f.StringVar((*string)(&g.Remote.API), "api", "",
+		"the server's `API`: completions, chat, vllm, llamacpp or ollama (default: ask it)")
 	f.StringVar(&g.Remote.Model, "generator-model", "", "the server's `name` for the model (default: its only one)")
 	thinking := f.Bool("thinking", false, "switch a server's thinking on, or off with --thinking=false (default: the server's)")
 	f.IntVar(&g.Remote.Concurrency, "concurrency", 0, "requests to the server at once (default: by the server)")

@@ -51,7 +51,8 @@ func questionFlags(f *pflag.FlagSet, q *run.Questions) func(files []string) erro
 // The run itself records the generator and the prompt.
 func shapingFlags(f *pflag.FlagSet) map[string]string {
 	incidental := []string{
-		"generator", "prompt", "question", "field", "limit", "jobs", "out", "json", "tree", "cache", "concurrency", "timeout", "retries",
+		"generator", "prompt", "question", "field", "limit", "jobs", "out", "json", "tree",
+		"cache", "concurrency", "timeout", "retries",
 	}
 	zeroIsAChoice := []string{"temperature", "shots", "thinking"}
 	settings := map[string]string{"verb": f.Name()}

@@ -60,8 +60,11 @@ func solveFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		if s.Tree == "-" || s.Tree != "" && filepath.Clean(s.Tree) == filepath.Clean(s.Out) {
 			return nil, errors.New("--tree needs a file of its own")
 		}
-		return &s, cmp.Or(refuseOtherMethods(f, s.Method), checkQuestions(files), positive(f, "samples", "tokens", "max-tokens"),
-			checkStepwise(), checkSearch(), checkPrograms())
+		if err := cmp.Or(refuseOtherMethods(f, s.Method), checkQuestions(files)); err != nil {
+			return nil, err
+		}
+		s.Settings["method"] = s.Method
+		return &s, cmp.Or(positive(f, "samples", "tokens", "max-tokens"), checkStepwise(), checkSearch(), checkPrograms())
 	}
 }
 
@@ -90,8 +93,8 @@ func stepwiseFlags(f *pflag.FlagSet, s *run.Solve) func() error {
 		s.Guided.Rule = map[string]discriminator.Rule{
 			"published": discriminator.Published, "unnormalised": discriminator.Unnormalised, "preprint": discriminator.Preprint,
 		}[*rule]
-		return cmp.Or(oneOf("rule", *rule, "merged", "published", "unnormalised", "preprint"), oneOf("rank", s.Rank, "last", "min"),
-			positive(f, "candidates", "steps", "step-tokens", "width"))
+		return cmp.Or(oneOf("rule", *rule, "merged", "published", "unnormalised", "preprint"),
+			oneOf("rank", s.Rank, "last", "min"), positive(f, "candidates", "steps", "step-tokens", "width"))
 	}
 }
 
@@ -128,7 +131,8 @@ func programFlags(f *pflag.FlagSet, s *run.Solve) func() error {
 			return errors.New("--temperature must be above 0 for several programs, or they would all be the same")
 		}
 		if p.LeastToMost {
-			return cmp.Or(refuse(f, "does not go with --least-to-most, which has prompts of its own", "prompt", "shots", "system"), p.Check())
+			const why = "does not go with --least-to-most, which has prompts of its own"
+			return cmp.Or(refuse(f, why, "prompt", "shots", "system"), p.Check())
 		}
 		return p.Check()
 	}

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -26,6 +27,8 @@ type Generator struct {
 	// Local and Remote hold what only one kind of generator takes.
 	Local  local.Settings
 	Remote remote.Settings
+
+	examples []assay.Example // once they are read
 }
 
 // IsRemote reports whether the generator is on a server.
@@ -66,13 +69,13 @@ func (g Generator) Prompt() (*assay.Prompt, error) {
 func (g Generator) changesPrompt() bool { return g.Examples != "" || g.Shots != nil || g.System != "" }
 
 // adapt gives a built-in prompt the user's examples and system message.
-func (g Generator) adapt(p assay.Prompt) (_ assay.Prompt, err error) {
+func (g Generator) adapt(p assay.Prompt) (assay.Prompt, error) {
 	source := "the built-in prompt"
 	if g.Examples != "" {
-		source = g.Examples
-		if p, err = g.readExamples(); err != nil {
+		if err := g.readExamples(); err != nil {
 			return p, err
 		}
+		source, p = g.Examples, assay.Prompt{Examples: g.examples} // our instruction may not describe them
 	}
 	if g.Shots != nil {
 		if *g.Shots > len(p.Examples) {
@@ -84,26 +87,30 @@ func (g Generator) adapt(p assay.Prompt) (_ assay.Prompt, err error) {
 	return p, nil
 }
 
-// readExamples reads a prompt with no instruction, since ours may not describe the user's examples.
-func (g Generator) readExamples() (p assay.Prompt, err error) {
+// readExamples reads the file of examples, if there is one, and only once: it may be a pipe.
+func (g *Generator) readExamples() error {
+	if g.Examples == "" || g.examples != nil {
+		return nil
+	}
+	examples := []assay.Example{}
 	for entry, err := range dataset.StreamFile(g.Examples, dataset.Options{}) {
 		if err != nil {
-			return p, err
+			return err
 		}
-		if g.Shots != nil && len(p.Examples) == *g.Shots {
-			return p, nil
+		if g.Shots != nil && len(examples) == *g.Shots {
+			break
 		}
 		solution := workedSolution(entry.Record)
 		if solution == "" {
-			return p, &dataset.Error{File: entry.File, Line: entry.Line,
-				Err: fmt.Errorf("an example needs a worked solution: a %q, or a %q that is not wrong", "reference", "solution")}
+			return &dataset.Error{File: entry.File, Line: entry.Line,
+				Err: errors.New(`an example needs a worked solution: a "reference", or a "solution" that is not wrong`)}
 		}
-		p.Examples = append(p.Examples, assay.Example{Question: entry.Record.Question, Solution: solution})
+		examples = append(examples, assay.Example{Question: strings.TrimSpace(entry.Record.Question), Solution: solution})
 	}
-	if len(p.Examples) == 0 {
-		return p, fmt.Errorf("%s: there are no examples", g.Examples)
+	if g.examples = examples; len(examples) == 0 && g.Shots == nil {
+		return fmt.Errorf("%s: there are no examples", g.Examples)
 	}
-	return p, nil
+	return nil
 }
 
 func workedSolution(record assay.Record) string {

@@ -37,6 +37,9 @@ type Solve struct {
 
 // Run writes each question with its attempts and its pick, and reports the accuracy.
 func (s Solve) Run(ctx context.Context, c *Console) error {
+	if err := s.Generator.readExamples(); err != nil {
+		return err
+	}
 	m, err := s.method()
 	if err != nil {
 		return err

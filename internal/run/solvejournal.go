@@ -78,7 +78,8 @@ func (j *journal) resume(settings map[string]string) error {
 		}
 		i, err := j.claim(text, settings, open)
 		if err != nil {
-			return &dataset.Error{File: j.file.Name(), Line: number, Err: fmt.Errorf("cannot resume: %w; name another --out", err)}
+			err = fmt.Errorf("cannot resume: %w; name another --out", err)
+			return &dataset.Error{File: j.file.Name(), Line: number, Err: err}
 		}
 		if last { // it lacks only its line break
 			return j.append(i, append(line, '\n'))
@@ -92,9 +93,9 @@ func isTorn(text []byte) bool { return (text[0] == '{' || text[0] == 0) && !json
 
 // claim marks the question that a line answers as done.
 func (j *journal) claim(text []byte, settings map[string]string, open map[string][]int) (int, error) {
-	var r result
-	if err := json.Unmarshal(text, &r); err != nil || r.Run.Input == "" {
-		return 0, errors.New("this is not a record that assay sample or assay solve wrote")
+	r, ok := readResult(text)
+	if !ok {
+		return 0, errors.New("this is not a record as assay sample or assay solve writes it")
 	}
 	for _, flag := range slices.Sorted(maps.Keys(union(settings, r.Run.Settings))) {
 		if was, is := r.Run.Settings[flag], settings[flag]; was != is {

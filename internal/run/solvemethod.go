@@ -72,7 +72,8 @@ func (s Solve) whole(t turn) solve.Settings {
 }
 
 func (s Solve) grace(scorer assay.Scorer) method {
-	return method{width: cmp.Or(s.Candidates, 10) * max(s.Samples, 1), solve: func(ctx context.Context, t turn) (assay.Outcome, error) {
+	width := cmp.Or(s.Candidates, 10) * max(s.Samples, 1)
+	return method{width: width, solve: func(ctx context.Context, t turn) (assay.Outcome, error) {
 		d := s.Guided
 		d.Runs, d.Tokens, d.Candidates, d.Steps, d.StepTokens = s.Samples, s.Tokens, s.Candidates, s.Steps, s.StepTokens
 		d.Sampling, d.Seed, d.Judge = s.Sampling.over(*stepwise.Sampling()), t.seed, t.judge
@@ -86,7 +87,8 @@ func (s Solve) beam(scorer *verifier.Model) method {
 	if s.Rank == "min" || s.Rank == "" && scorer.Kind() == verifier.Discriminator {
 		rank = slices.Min
 	}
-	return method{width: cmp.Or(s.Width, 4) * cmp.Or(s.Candidates, 4), solve: func(ctx context.Context, t turn) (assay.Outcome, error) {
+	width := cmp.Or(s.Width, 4) * cmp.Or(s.Candidates, 4)
+	return method{width: width, solve: func(ctx context.Context, t turn) (assay.Outcome, error) {
 		return solve.Beam(ctx, t.generator, scorer, t.problem, solve.BeamSettings{
 			Width: s.Width, Candidates: s.Candidates, Steps: s.Steps, StepTokens: s.StepTokens, Rank: rank,
 			Sampling: s.Sampling.over(*stepwise.Sampling()), Seed: t.seed, Judge: t.judge,

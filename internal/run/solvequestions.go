@@ -44,33 +44,17 @@ type question struct {
 	result result
 }
 
-// answer puts the questions that are still open to the method. Each outcome is also shown to observe, if that is not nil,
-// even one that an error cut short.
-func (q Questions) answer(ctx context.Context, c *Console, m method, observe func(int, assay.Record, assay.Outcome)) (err error) {
+// An observer is shown each question's outcome, even one that an error cut short.
+type observer func(question int, record assay.Record, o assay.Outcome)
+
+// answer puts the questions to the method, but for those that the output has already. The observer may be nil.
+func (q Questions) answer(ctx context.Context, c *Console, m method, observe observer) error {
 	questions, err := q.read(ctx, c)
+	if err == nil {
+		err = q.Generator.readExamples()
+	}
 	if err != nil {
 		return err
-	}
-	if q.Settings, err = q.identify(); err != nil {
-		return err
-	}
-	out, err := q.openSink(c, questions)
-	if err != nil {
-		return err
-	}
-	sum := summary{samplesOnly: m.samplesOnly}
-	defer func() {
-		err = errors.Join(err, out.close())
-		sum.report(c, questions, q.Out)
-	}()
-	var open []int
-	for i, question := range questions {
-		if !question.done {
-			open = append(open, i)
-		}
-	}
-	if len(open) == 0 {
-		return nil
 	}
 	generator := q.Generator
 	if m.ownPrompt {
@@ -80,8 +64,19 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe fun
 	if err != nil {
 		return err
 	}
+	q.Settings = q.identify(g)
+	out, err := q.openSink(c, questions)
+	if err != nil {
+		return err
+	}
+	var open []int
+	for i, question := range questions {
+		if !question.done {
+			open = append(open, i)
+		}
+	}
 
-	sum.began = time.Now()
+	sum := summary{samplesOnly: m.samplesOnly, began: time.Now()}
 	work := func(ctx context.Context, n int) (assay.Outcome, error) {
 		asked := questions[open[n]]
 		text := asked.Record.Question
@@ -91,7 +86,7 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe fun
 		}
 		return outcome, err
 	}
-	return asTheyFinish(ctx, len(open), cmp.Or(q.Jobs, jobsFor(m.width)), work, func(n int, o assay.Outcome, failed bool) error {
+	take := func(n int, o assay.Outcome, failed bool) error {
 		i := open[n]
 		if observe != nil {
 			observe(i, questions[i].Record, o)
@@ -104,12 +99,17 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe fun
 			return err
 		}
 		questions[i].done, questions[i].result = true, r.withoutTexts()
-		sum.answered, sum.tokens = sum.answered+1, sum.tokens+o.Tokens
-		if len(questions) > 1 {
+		if sum.answered, sum.tokens = sum.answered+1, sum.tokens+o.Tokens; sum.answered < len(open) {
 			c.Progress(assay.Progress{Stage: "generating", Done: 1 - float64(len(open)-sum.answered)/float64(len(questions))})
 		}
 		return nil
-	})
+	}
+	err = asTheyFinish(ctx, len(open), cmp.Or(q.Jobs, jobsFor(m.width)), work, take)
+	if closing := out.close(); closing != nil {
+		err = errors.Join(closing, err)
+	}
+	sum.report(c, questions, q.Out)
+	return err
 }
 
 // QuestionSeed returns a question's own seed, which does not depend on its place in the input.

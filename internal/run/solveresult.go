@@ -2,7 +2,9 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,13 +12,14 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/dataset"
+	"github.com/assay/assay/generator/remote"
 )
 
 // A result is what a run adds to a record.
 type result struct {
-	Samples []writtenSample `json:"samples"`
-	Pick    *writtenPick    `json:"pick"`
-	Run     provenance      `json:"run"`
+	Samples []writtenSample
+	Pick    *writtenPick
+	Run     provenance
 
 	samplesOnly bool
 }
@@ -97,20 +100,30 @@ func (r result) line(entry *dataset.Entry) ([]byte, error) {
 	return line.Bytes(), err
 }
 
-// identify adds the generator and its examples to the settings. A server's address is left out: it may hold a password,
-// and may change between runs.
-func (q Questions) identify() (map[string]string, error) {
-	settings := map[string]string{"generator": "a server"}
-	maps.Copy(settings, q.Settings)
-	if !q.Generator.IsRemote() {
-		settings["generator"] = filepath.ToSlash(filepath.Clean(q.Generator.Name))
+// readResult reads a line back. Names must match exactly, which they need not for a struct: "Run" may be the user's field.
+func readResult(line []byte) (r result, ok bool) {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(line, &fields) != nil || slices.Contains([]string{"", "null", `""`}, string(fields["question"])) {
+		return r, false
+	}
+	err := cmp.Or(json.Unmarshal(fields["samples"], &r.Samples), json.Unmarshal(fields["run"], &r.Run))
+	if pick, ok := fields["pick"]; ok && err == nil {
+		err = json.Unmarshal(pick, &r.Pick)
+	}
+	return r, err == nil && r.Run.Input != ""
+}
+
+// identify returns the settings with the generator's name and a digest of its examples. On a server the name is the model's,
+// since the address may hold a password, and may change between runs.
+func (q Questions) identify(g assay.Generator) map[string]string {
+	settings := map[string]string{"generator": filepath.ToSlash(filepath.Clean(q.Generator.Name))}
+	if server, ok := g.(*remote.Generator); ok {
+		settings["generator"] = server.Model()
 	}
 	if q.Generator.Examples != "" {
-		p, err := q.Generator.readExamples()
-		if err != nil {
-			return nil, err
-		}
-		settings["prompt"] = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", p.Examples)))
+		digest := sha256.Sum256(fmt.Appendf(nil, "%q", q.Generator.examples))
+		settings["prompt"] = fmt.Sprintf("%.8x", digest[:])
 	}
-	return settings, nil
+	maps.Copy(settings, q.Settings)
+	return settings
 }

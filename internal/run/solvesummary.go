@@ -66,7 +66,8 @@ func (s summary) report(c *Console, questions []*question, out string) {
 			cost += fmt.Sprintf("; %d of them now", s.tokens)
 		}
 		took := time.Since(s.began)
-		cost += fmt.Sprintf(", in %v (%.0f tokens/s)", took.Round(10*time.Millisecond), float64(s.tokens)/max(took.Seconds(), 1e-3))
+		rate := float64(s.tokens) / max(took.Seconds(), 1e-3)
+		cost += fmt.Sprintf(", in %v (%.0f tokens/s)", took.Round(time.Millisecond), rate)
 	}
 	c.Note("%s", cost)
 	if t.unpicked > 0 && !s.samplesOnly {
@@ -76,7 +77,8 @@ func (s summary) report(c *Console, questions []*question, out string) {
 		c.Note("warning: %d of %d solutions were cut off by a limit, and have no answer or label", t.cutOff, t.samples)
 	}
 	if t.truncated > 0 {
-		c.Note("warning: %d of %d solutions were longer than the scorer's window, and are marked truncated", t.truncated, t.samples)
+		c.Note("warning: %d of %d solutions were longer than the scorer's window, and are marked truncated",
+			t.truncated, t.samples)
 	}
 	if t.questions < len(questions) {
 		again := ""

@@ -16,6 +16,7 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.StringVar(&s.Out, "out", "", "the `folder` to write")
 	f.StringVar(&t.Kind, "kind", "", "the `kind`: step, path, discriminator or generator\n"+
 		"(default: step, or the kind of verifier that is adapted)")
+	f.BoolVar(&t.Programs, "programs", false, programsUsage)
 	f.StringVar(&s.Base, "base", "", "a Hugging Face `name`, a folder, an Assay model, or \"default\" (default: from scratch)")
 	f.DurationVar(&s.Time, "time", 0, "train for this long, such as 20m")
 	f.IntVar(&s.Steps, "steps", 0, "train for so many steps (default: three passes, within 200 to 5,000)")
@@ -58,7 +59,8 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		case "discriminator":
 			forKind = cmp.Or(oneOf("loss", t.Loss, "max-margin", "pairwise", "cross-entropy"), oneOf("layout", t.Layout, "tree", "whole"))
 		case "generator":
-			forKind = cmp.Or(refuse(f, "is for scorers, not --kind generator", "loss", "no-evidence", "no-language-loss", "split"), forKind)
+			forScorers := []string{"loss", "no-evidence", "no-language-loss", "split", "programs"}
+			forKind = cmp.Or(refuse(f, "is for scorers, not --kind generator", forScorers...), forKind)
 		}
 		return &t, cmp.Or(oneOf("kind", t.Kind, "step", "path", "discriminator", "generator"), forKind, checkInput(files), checkPairing(),
 			positive(f, "time", "steps", "checkpoint-every", "rate", "batch", "width", "layers", "margin"))

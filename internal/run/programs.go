@@ -21,6 +21,27 @@ func reading(programs bool, scorer assay.Scorer) assay.Scorer {
 	return scorer
 }
 
+// records loads what to train on. Programs are written out as a scorer will be shown them.
+func (t Train) records(ctx context.Context, c *Console, in Input) ([]assay.Record, error) {
+	if !t.Programs {
+		_, records, err := c.load(in)
+		return records, err
+	}
+	_, programs, err := c.load(in.ofPrograms(ctx))
+	if err != nil {
+		return nil, err
+	}
+	records, err := pal.Records(ctx, programs, nil, in.Judge)
+	var all, kept int
+	for i := range records {
+		all, kept = all+len(programs[i].Samples), kept+len(records[i].Samples)
+	}
+	if kept < all {
+		c.Note("left out %d of %d programs, which gave no result", all-kept, all)
+	}
+	return records, err
+}
+
 // failures says why each finished program that has no answer has none.
 func failures(ctx context.Context, solutions []assay.Solution, candidates []assay.Candidate) map[int]string {
 	why := map[int]string{}

@@ -17,6 +17,7 @@ type Train struct {
 	Training   assay.Training
 	Validation []string // files
 	Kind, Loss string
+	Programs   bool // the samples are Python
 
 	NoLanguageLoss bool // for verifiers
 
@@ -27,12 +28,12 @@ type Train struct {
 
 // Run trains, and says what was saved.
 func (t Train) Run(ctx context.Context, c *Console) error {
-	_, records, err := c.load(t.Input)
+	records, err := t.records(ctx, c, t.Input)
 	if err != nil {
 		return err
 	}
 	if len(t.Validation) > 0 {
-		if _, t.Training.Validation, err = c.load(Input{t.Validation, t.Options}); err != nil {
+		if t.Training.Validation, err = t.records(ctx, c, Input{t.Validation, t.Options}); err != nil {
 			return err
 		}
 	}

@@ -87,13 +87,14 @@ func scorePrograms(ctx context.Context, scorer assay.Scorer, problem assay.Probl
 
 // Records turns records whose samples are programs into ones to train a verifier on, for use through [Scorer].
 // A sample without a label gets one by comparing its result with the record's answer; only the judge's Equal is used.
-// Programs that fail are left out, as they never vote. A reference is kept as it is, unless it is a program too.
+// Programs that fail are left out, as they never vote, and so is a reference that is not a program.
 func Records(ctx context.Context, records []assay.Record, runner Runner, judge answer.Judge) ([]assay.Record, error) {
 	records = slices.Clone(records)
 	for i := range records {
 		r := &records[i]
-		if r.Reference.String() != "" {
-			if p := run(ctx, runner, r.Reference); !p.failed() {
+		if reference := r.Reference; reference.String() != "" {
+			r.Reference = assay.Solution{}
+			if p := run(ctx, runner, reference); !p.failed() {
 				r.Reference = p.worked(ctx)
 			}
 		}

@@ -1,0 +1,134 @@
+// Package library is what a program finds ready: the built-in functions, the built-in types' methods, and the modules.
+// Its tables are filled at start-up and never change, so runs share them.
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/python/value"
+)
+
+// Short names for what every function here takes and gives.
+type (
+	val     = value.Value
+	thread  = value.Thread
+	members = map[string]val
+	// table holds functions under their headers. See value.NewBuiltin.
+	table map[string]value.Func
+)
+
+var (
+	builtins = members{"__name__": "__main__"}
+	modules  = map[string]*value.Module{}
+)
+
+// add puts functions, or with a receiver methods, among members.
+func (functions table) add(to members, receiver *value.Type) {
+	for header, body := range functions {
+		b := value.NewBuiltin(receiver, header, body)
+		to[b.Name] = b
+	}
+}
+
+// module declares a module, or adds to one.
+func module(name string, constants members, functions table) {
+	if modules[name] == nil {
+		modules[name] = &value.Module{Name: name, Members: members{}}
+	}
+	for key, v := range constants {
+		modules[name].Members[key] = v
+	}
+	functions.add(modules[name].Members, nil)
+}
+
+func membersOf(class *value.Type) members {
+	if class.Members == nil {
+		class.Members = members{}
+	}
+	return class.Members
+}
+
+func methods(class *value.Type, functions table) { functions.add(membersOf(class), class) }
+
+func statics(class *value.Type, functions table) { functions.add(membersOf(class), nil) }
+
+func properties[T any](class *value.Type, getters map[string]func(T) val) {
+	for name, get := range getters {
+		membersOf(class)[name] = value.Property(func(_ *thread, self val) val { return get(self.(T)) })
+	}
+}
+
+func constructor(class *value.Type, params string, body value.Func) {
+	class.New = value.NewBuiltin(nil, class.Name+params, body)
+}
+
+// complete says that a class has all of CPython's public members but some.
+func complete(class *value.Type, lacks string) {
+	class.Complete, class.Lacks = true, strings.Fields(lacks)
+}
+
+// absentBuiltins are CPython's other built-in names. So is any name that ends in Error or Warning, or starts with __.
+var absentBuiltins = strings.Fields(`BaseExceptionGroup Ellipsis ExceptionGroup GeneratorExit NotImplemented
+	StopAsyncIteration SystemExit aiter anext breakpoint bytearray bytes classmethod compile complex copyright credits
+	delattr dir eval exec exit getattr globals hasattr hash help id input issubclass license locals memoryview object open
+	property quit setattr slice staticmethod super vars`)
+
+// Builtin returns a built-in, or nil if CPython has none of that name.
+func Builtin(t *thread, name string) val {
+	v := builtins[name]
+	if v == nil && (slices.Contains(absentBuiltins, name) || strings.HasPrefix(name, "__") ||
+		strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning")) {
+		t.Unsupported("the built-in %s", name)
+	}
+	return v
+}
+
+// Import returns a module.
+func Import(t *thread, name string) *value.Module {
+	m := modules[name]
+	if m == nil {
+		t.Unsupported("the module %s", name)
+	}
+	return m
+}
+
+// Member is what "from module import name" binds.
+func Member(t *thread, module, name string) val { return Import(t, module).Attr(t, name) }
+
+// DateNames returns what PAL's date task predefines.
+func DateNames() map[string]val {
+	return members{"datetime": datetimeType, "relativedelta": relativeType, "timedelta": relativeType}
+}
+
+func init() {
+	// Models import these out of habit. The import works, and any use is unsupported.
+	for _, name := range strings.Fields("cmath dataclasses json numbers os pprint random re time") {
+		modules[name] = &value.Module{Name: name}
+	}
+	hints := members{}
+	for arity, names := range map[int]string{
+		-1: "Tuple Union Literal",
+		0:  "Any",
+		1:  "List Set FrozenSet Optional Sequence Iterable Iterator Deque",
+		2:  "Dict Mapping DefaultDict Callable",
+		3:  "Generator",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			hints[name] = &value.Hint{Arity: arity}
+		}
+	}
+	module("typing", hints, nil)
+	module("sys", members{"maxsize": value.Int(maxSize)}, table{
+		"setrecursionlimit(limit, /)": func(t *thread, a []val) val {
+			if n := t.Small(a[0]); n < 100 || n >= 1<<31-1 {
+				t.Unsupported("a recursion limit of %d", n)
+			}
+			t.SetRecursionLimit(t.Small(a[0]))
+			return nil
+		},
+	})
+	const lower, upper = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	module("string", members{"ascii_lowercase": lower, "ascii_uppercase": upper, "ascii_letters": lower + upper,
+		"digits": "0123456789", "punctuation": "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", "whitespace": " \t\n\r\v\f"}, nil)
+}

@@ -1,0 +1,275 @@
+package syntax
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// MaxDigits is the longest decimal numeral that CPython converts to or from an int.
+const MaxDigits = 4300
+
+// Integer reads a numeral without sign or prefix, whose digits may be parted by single underscores.
+// The result is an int if it fits, else a *big.Int, or nil if the text is no such numeral.
+func Integer(text string, base int) any {
+	if text == "" || text[0] == '+' || text[0] == '-' {
+		return nil
+	}
+	if strings.Contains(text, "_") {
+		if text[0] == '_' || text[len(text)-1] == '_' || strings.Contains(text, "__") {
+			return nil
+		}
+		text = strings.ReplaceAll(text, "_", "")
+	}
+	if n, err := strconv.ParseInt(text, base, 0); err == nil {
+		return int(n)
+	}
+	if len(text) > MaxDigits && base&(base-1) != 0 {
+		return nil
+	}
+	if n, ok := new(big.Int).SetString(text, base); ok {
+		return n
+	}
+	return nil
+}
+
+// Float reads a decimal numeral, with an optional sign, fraction and exponent.
+func Float(text string) (float64, bool) {
+	for i := range len(text) {
+		c := text[i]
+		between := i > 0 && i+1 < len(text) && isDigit(text[i-1]) && isDigit(text[i+1])
+		if !isDigit(c) && strings.IndexByte(".eE+-", c) < 0 && (c != '_' || !between) {
+			return 0, false
+		}
+	}
+	x, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
+	return x, err == nil || x != 0 // out of range gives an infinity, as in Python
+}
+
+// Base returns the base that a numeral's prefix, such as 0x, names, and the digits after it. Without a prefix it is 10.
+func Base(text string) (base int, digits string) {
+	if len(text) > 2 && text[0] == '0' {
+		if i := strings.IndexByte("box", text[1]|0x20); i >= 0 {
+			return [...]int{2, 8, 16}[i], strings.TrimPrefix(text[2:], "_")
+		}
+	}
+	return 10, text
+}
+
+func numeral(t token) any {
+	base, digits := Base(t.text)
+	switch {
+	case base == 10 && digits[len(digits)-1]|0x20 == 'j':
+		if _, ok := Float(digits[:len(digits)-1]); ok {
+			unsupported(int(t.line), "complex numbers")
+		}
+	case base == 10 && strings.ContainsAny(digits, ".eE"):
+		if x, ok := Float(digits); ok {
+			return x
+		}
+	default:
+		if n := Integer(digits, base); n != nil && (base != 10 || digits[0] != '0' || n == 0) {
+			return n
+		}
+	}
+	invalid(int(t.line), "invalid number %.40s", t.text)
+	return nil
+}
+
+// strings reads adjacent string literals as one.
+func (p *parser) strings() Expr {
+	var parts []Expr
+	formatted := false
+	for p.token.kind == quoted {
+		text, line := p.token.text, p.line()
+		p.advance()
+		first := strings.IndexAny(text, `'"`)
+		prefix, quotes := strings.ToLower(text[:first]), 1
+		if len(text)-first >= 6 && text[first+1] == text[first] {
+			quotes = 3
+		}
+		body := stringBody{text: text[first+quotes : len(text)-quotes], raw: strings.Contains(prefix, "r"), line: line, depth: p.depth}
+		switch {
+		case strings.Contains(prefix, "b"):
+			unsupported(line, "bytes")
+		case strings.Contains(prefix, "f"):
+			formatted = true
+			parts = append(parts, body.formatted(0).Parts...)
+		default:
+			parts = append(parts, body.literal(body.text))
+		}
+	}
+	if formatted {
+		return &FString{Parts: parts}
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	var joined strings.Builder
+	for _, part := range parts {
+		joined.WriteString(part.(*Literal).Value.(string))
+	}
+	return &Literal{Value: joined.String()}
+}
+
+// stringBody is what is left to read between a string's quotes.
+type stringBody struct {
+	text        string
+	raw         bool
+	line, depth int
+}
+
+// literal decodes the escapes in text.
+func (b *stringBody) literal(text string) *Literal {
+	if b.raw || !strings.Contains(text, `\`) {
+		return &Literal{Value: text}
+	}
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		out.WriteString(before)
+		if !found {
+			return &Literal{Value: out.String()}
+		}
+		text = after[b.escape(&out, after):]
+	}
+}
+
+// escape writes what a backslash before text stands for, and returns how much of text that used.
+func (b *stringBody) escape(out *strings.Builder, text string) int {
+	if text == "" {
+		out.WriteByte('\\')
+		return 0
+	}
+	c := text[0]
+	if i := strings.IndexByte(`\'"abfnrtv`, c); i >= 0 {
+		out.WriteByte("\\'\"\a\b\f\n\r\t\v"[i])
+		return 1
+	}
+	switch c {
+	case '\n':
+		return 1
+	case 'N':
+		unsupported(b.line, `the \N escape`)
+	case '0', '1', '2', '3', '4', '5', '6', '7':
+		n, r := 0, rune(0)
+		for ; n < min(3, len(text)) && '0' <= text[n] && text[n] <= '7'; n++ {
+			r = r*8 + rune(text[n]-'0')
+		}
+		out.WriteRune(r)
+		return n
+	case 'x', 'u', 'U':
+		n := 1 + 2<<strings.IndexByte("xuU", c)
+		r, err := strconv.ParseUint(text[1:min(n, len(text))], 16, 32)
+		if err != nil || n > len(text) || r > unicode.MaxRune {
+			invalid(b.line, `invalid \%c escape`, c)
+		}
+		if utf16.IsSurrogate(rune(r)) {
+			unsupported(b.line, "a surrogate in a string")
+		}
+		out.WriteRune(rune(r))
+		return n
+	}
+	out.WriteByte('\\')
+	return 0
+}
+
+// formatted reads an f-string, or at a level above 0 a format specification up to its closing brace.
+func (b *stringBody) formatted(level int) *FString {
+	f := &FString{}
+	for {
+		i := strings.IndexAny(b.text, "{}")
+		if i < 0 {
+			i = len(b.text)
+		}
+		if level == 0 && i+1 < len(b.text) && b.text[i+1] == b.text[i] {
+			f.Parts = append(f.Parts, b.literal(b.text[:i+1]))
+			b.text = b.text[i+2:]
+			continue
+		}
+		if i > 0 {
+			f.Parts = append(f.Parts, b.literal(b.text[:i]))
+		}
+		switch b.text = b.text[i:]; {
+		case b.text == "" || b.text[0] == '}' && level > 0:
+			return f
+		case b.text[0] == '}':
+			invalid(b.line, "f-string: single '}' is not allowed")
+		case level > 1:
+			invalid(b.line, "f-string: expressions nested too deeply")
+		}
+		b.field(f, level)
+	}
+}
+
+func (b *stringBody) take(prefix string) (found bool) {
+	b.text, found = strings.CutPrefix(b.text, prefix)
+	return found
+}
+
+func (b *stringBody) field(f *FString, level int) {
+	b.take("{")
+	whole := b.text
+	source := whole[:b.expressionEnd()]
+	b.text = whole[len(source):]
+	if strings.TrimSpace(source) == "" {
+		invalid(b.line, "f-string: empty expression not allowed")
+	}
+	inner := newParser(scan(nil, "("+source+")", b.line))
+	inner.depth = b.depth
+	field := &Field{X: inner.atom()}
+	echoed := b.take("=")
+	if echoed {
+		b.text = strings.TrimLeft(b.text, " \t\n\f\v")
+		f.Parts = append(f.Parts, &Literal{Value: whole[:len(whole)-len(b.text)]})
+	}
+	if b.take("!") {
+		if b.text == "" || strings.IndexByte("sra", b.text[0]) < 0 {
+			invalid(b.line, "f-string: invalid conversion character")
+		}
+		field.Conversion, b.text = b.text[0], b.text[1:]
+	}
+	if b.take(":") {
+		field.Spec = b.formatted(level + 1)
+	} else if echoed && field.Conversion == 0 {
+		field.Conversion = 'r'
+	}
+	if !b.take("}") {
+		invalid(b.line, "f-string: expecting '}'")
+	}
+	f.Parts = append(f.Parts, field)
+}
+
+// expressionEnd finds the first of ! : = } that is outside brackets and strings, and not part of a comparison.
+func (b *stringBody) expressionEnd() int {
+	depth, quote := 0, ""
+	for i := 0; i < len(b.text); i++ {
+		switch c, rest := b.text[i], b.text[i:]; {
+		case c == '\\' || c == '#' && quote == "":
+			invalid(b.line, "f-string expression part cannot include '%c'", c)
+		case quote != "":
+			if strings.HasPrefix(rest, quote) {
+				i, quote = i+len(quote)-1, ""
+			}
+		case strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, `'''`):
+			i, quote = i+2, rest[:3]
+		case c == '"' || c == '\'':
+			quote = rest[:1]
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case depth > 0 && (c == ')' || c == ']' || c == '}'):
+			depth--
+		case c == ')' || c == ']':
+			invalid(b.line, "f-string: unmatched '%c'", c)
+		case depth > 0:
+		case strings.IndexByte("!=<>", c) >= 0 && strings.HasPrefix(rest[1:], "="):
+			i++
+		case strings.IndexByte("!:=}", c) >= 0:
+			return i
+		}
+	}
+	invalid(b.line, "f-string: expecting '}'")
+	return 0
+}

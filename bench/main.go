@@ -28,6 +28,8 @@ type comparison struct {
 var comparisons = []comparison{
 	{"path", "path scoring", "PyTorch", "solutions/s", (*bench).pathAgainstPyTorch},
 	{"onnx", "path scoring", "ONNX Runtime", "solutions/s", (*bench).pathAgainstONNX},
+	{"int8", "path scoring in int8, against the faster of ONNX Runtime in int8 and PyTorch in bfloat16", "the faster", "solutions/s",
+		(*bench).pathInInt8},
 	{"train", "training a path verifier, batches of 16", "PyTorch", "solutions/s", (*bench).training},
 	{"steps", "step-scoring 16 solutions of a question", "PyTorch", "solutions/s", (*bench).stepScoring},
 	{"candidates", "rating 20 candidates after four steps", "PyTorch", "candidates/s", (*bench).rating},
@@ -85,7 +87,7 @@ func (b *bench) run(ctx context.Context, only []string) error {
 	if b.rounds < 1 {
 		return errors.New("-rounds must be at least 1")
 	}
-	fmt.Printf("%s, %d cores, %s kernels, %s\n%s, float32, rounds: %d\n",
+	fmt.Printf("%s, %d cores, %s kernels, %s\n%s, float32 unless stated, rounds: %d\n",
 		processor(), runtime.GOMAXPROCS(0), kernel.Name(), runtime.Version(), base, b.rounds)
 	for _, c := range chosen {
 		if err := b.compare(ctx, c); err != nil {

@@ -30,20 +30,28 @@ func (b *bench) verifier(ctx context.Context, kind verifier.Kind) (*verifier.Mod
 }
 
 func (b *bench) pathAgainstPyTorch(ctx context.Context) (contest, error) {
-	return b.pathScoring(ctx, "path")
+	return b.pathScoring(ctx, "path", "float32")
 }
+
 func (b *bench) pathAgainstONNX(ctx context.Context) (contest, error) {
-	return b.pathScoring(ctx, "onnx")
+	return b.pathScoring(ctx, "onnx", "float32")
+}
+
+func (b *bench) pathInInt8(ctx context.Context) (contest, error) {
+	return b.pathScoring(ctx, "int8", "int8")
 }
 
 // pathScoring is the scoring of a file: we have several records under way, and the peer sorts all their texts together.
-func (b *bench) pathScoring(ctx context.Context, task string) (contest, error) {
+func (b *bench) pathScoring(ctx context.Context, task, precision string) (contest, error) {
 	rounds, err := deal(b, b.questions(3), sixteenSolutions)
 	if err != nil {
 		return contest{}, err
 	}
 	m, err := b.verifier(ctx, verifier.Path)
 	if err != nil {
+		return contest{}, err
+	}
+	if m, err = m.WithPrecision(precision); err != nil {
 		return contest{}, err
 	}
 	calls := func(round int) [][]text { return [][]text{textsOf(rounds[round]...)} }

@@ -4,6 +4,7 @@ It prints its versions, then answers each request on standard input with one lin
 """
 
 import json
+import logging
 import platform
 import sys
 import tempfile
@@ -11,13 +12,16 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+import onnx
 import onnxruntime as ort
 import torch
 import transformers as hf
 from huggingface_hub import hf_hub_download
+from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 from tokenizers import Tokenizer
 from torch.nn import functional
@@ -73,17 +77,18 @@ def sorted_batches(texts: list[Text], size: int) -> list[Batch]:
 class Verifier:
     """The encoder under a head like Assay's. With `pool`, it reads a maximum over the tokens, and otherwise [CLS]."""
 
-    def __init__(self, pool: bool = False) -> None:
+    def __init__(self, pool: bool = False, dtype: Any = torch.float32) -> None:
         self.pool = pool
         self.encoder = hf.AutoModel.from_pretrained(
             BASE,
-            dtype=torch.float32,
+            dtype=dtype,
             attn_implementation="sdpa",
             add_pooling_layer=False,
             hidden_dropout_prob=0.1,
             attention_probs_dropout_prob=0.0,
         ).eval()
         self.head = torch.nn.Sequential(torch.nn.Linear(WIDTH, WIDTH), torch.nn.ReLU(), torch.nn.Linear(WIDTH, 1))
+        self.head.to(dtype)
         self.weights = [*self.encoder.parameters(), *self.head.parameters()]
         self.optimiser = torch.optim.AdamW(self.weights, lr=1e-4, weight_decay=0.0, fused=True)
 
@@ -132,14 +137,25 @@ def onnx_way(path: str, at_once: int) -> Way:
     return run
 
 
-def onnx_ways() -> dict[str, Way]:
+def in_int8(path: str, folder: str) -> str:
+    """Quantise the weights of the products now, and their activations at each run."""
+    quantised = f"{folder}/int8-{Path(path).name}"
+    options = {"DefaultTensorType": onnx.TensorProto.FLOAT}  # shape inference does not see through fused ops
+    quantize_dynamic(path, quantised, ["MatMul", "Attention"], weight_type=QuantType.QInt8, extra_options=options)
+    return quantised
+
+
+def onnx_ways(int8: bool = False) -> dict[str, Way]:
     exported = hf_hub_download(ONNX_EXPORT, "onnx/model.onnx")
     with tempfile.TemporaryDirectory() as folder:
         fused = f"{folder}/fused.onnx"
         optimize_model(exported, "bert", num_heads=HEADS, hidden_size=WIDTH).save_model_to_file(fused)
+        paths = {"transformer optimiser": fused, "session optimiser": exported}
+        if int8:
+            paths = {f"ONNX Runtime in int8, {graph}": in_int8(path, folder) for graph, path in paths.items()}
         return {
             f"{graph}, {at_once} at a time": onnx_way(path, at_once)
-            for graph, path in (("transformer optimiser", fused), ("session optimiser", exported))
+            for graph, path in paths.items()
             for at_once in (THREADS, 1)
         }
 
@@ -148,6 +164,11 @@ def onnx_ways() -> dict[str, Way]:
 def ways_of(task: str) -> dict[str, Way]:
     if task == "onnx":
         return onnx_ways()
+    if task == "int8":
+        halved = Verifier(dtype=torch.bfloat16)
+        return onnx_ways(int8=True) | {
+            f"PyTorch in bfloat16, batches of {size}": partial(halved.score, size) for size in BATCH_SIZES
+        }
     model = Verifier(pool=task == "candidates")
     if task == "train":
         return {f"sub-batches of {size}": partial(model.train, size) for size in (4, 2, 8, 16)}
@@ -166,7 +187,10 @@ def measure(way: Way, calls: list[list[Text]]) -> dict[str, float]:
 def fastest(ways: dict[str, Way], calls: list[list[Text]]) -> str:
     """Time each way, and then the best two again, so that one disturbance does not decide."""
     next(iter(ways.values()))(calls[0][:16])
-    seconds = {name: measure(way, calls)["seconds"] for name, way in ways.items()}
+    # Without instructions for it, bfloat16 is so slow that a few texts settle the matter.
+    trial = {name: min(measure(way, [calls[0][:4]])["seconds"] for _ in range(2)) for name, way in ways.items()}
+    hopeful = [name for name in ways if trial[name] < 3 * min(trial.values())]
+    seconds = {name: measure(ways[name], calls)["seconds"] for name in hopeful}
     for name in sorted(seconds, key=seconds.__getitem__)[:2]:
         seconds[name] = min(seconds[name], measure(ways[name], calls)["seconds"])
     return min(seconds, key=seconds.__getitem__)
@@ -174,6 +198,7 @@ def fastest(ways: dict[str, Way], calls: list[list[Text]]) -> str:
 
 def main() -> None:
     replies, sys.stdout = sys.stdout, sys.stderr  # what a library prints must not pass for a reply
+    logging.getLogger().setLevel(logging.ERROR)
     hf.logging.set_verbosity_error()
     hf.logging.disable_progress_bar()
     torch.set_num_threads(THREADS)

@@ -8,7 +8,7 @@ import (
 // frozenShapes are the odd shapes that weights can have.
 func frozenShapes() (shapes [][3]int) {
 	for _, shape := range oddShapes() {
-		if shape[1] > 0 && shape[2] > 0 {
+		if shape[1] > 0 && shape[2] > 0 && (!testing.Short() || shape[0]*shape[1]*shape[2] < 1e6) {
 			shapes = append(shapes, shape)
 		}
 	}

@@ -36,6 +36,10 @@ func rounded(q Quantised, i int) []float64 {
 func checkInt8(t *testing.T, what string, c, a, w Matrix, first int, bias []float32) {
 	t.Helper()
 	left, right, want := quantised(a), quantised(w), widen(c.Data) // the gaps in c must stay as they are
+	rows := make([][]float64, c.Rows)
+	for i := range rows {
+		rows[i] = rounded(left, i)
+	}
 	for j := range c.Cols {
 		column := rounded(right, first+j)
 		for i := range c.Rows {
@@ -43,7 +47,7 @@ func checkInt8(t *testing.T, what string, c, a, w Matrix, first int, bias []floa
 			if bias != nil {
 				sum = float64(bias[j])
 			}
-			for k, v := range rounded(left, i) {
+			for k, v := range rows[i] {
 				sum += v * column[k]
 			}
 			want[i*c.Stride+j] = sum

@@ -70,6 +70,10 @@ func (g *Generator) readChoice(ch choice, stops []string) (p piece, err error) {
 		return p, err
 	}
 
+	if g.kind == LlamaCpp {
+		p.returnHeldText()
+	}
+
 	stop, named := ch.StopReason.(string)
 	switch ch.FinishReason {
 	case "length":

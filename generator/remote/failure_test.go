@@ -35,9 +35,10 @@ func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 func faulty(t *testing.T, kind testserver.Kind, s remote.Settings, answer func(http.ResponseWriter, *http.Request, int) bool,
 ) *remote.Generator {
 	var count atomic.Int32
-	s.Transport = inProcess{testserver.New(testserver.Config{Kind: kind, Intercept: func(w http.ResponseWriter, r testserver.Request) bool {
+	intercept := func(w http.ResponseWriter, r testserver.Request) bool {
 		return r.Writes() && answer(w, r.Request, int(count.Add(1)))
-	}})}
+	}
+	s.Transport = inProcess{testserver.New(testserver.Config{Kind: kind, Intercept: intercept})}
 	return open(t, "http://stand-in.test", s)
 }
 
@@ -56,14 +57,15 @@ func TestRetries(t *testing.T) {
 		body, want                       string
 		least, most                      time.Duration
 	}{
-		"408":          {status: 408, tries: 2, least: 375 * ms, most: 500 * ms},
-		"409":          {status: 409, tries: 2, least: 375 * ms, most: 500 * ms},
-		"400":          {status: 400, tries: 1, want: "400 Bad Request"},
-		"twice only":   {status: 503, failures: 9, tries: 3, want: "after 3 tries", least: 1125 * ms, most: 1500 * ms},
-		"up to 8 s":    {status: 500, failures: 7, retries: 7, tries: 8, least: 23625 * ms, most: 31500 * ms},
-		"none":         {status: 500, retries: -1, tries: 1, want: "500"},
-		"seconds":      {status: 429, header: http.Header{"Retry-After": {"2.5"}}, tries: 2, least: 2500 * ms, most: 2500 * ms},
-		"milliseconds": {status: 429, header: http.Header{"Retry-After": {"9"}, "Retry-After-Ms": {"20"}}, tries: 2, least: 20 * ms, most: 20 * ms},
+		"408":        {status: 408, tries: 2, least: 375 * ms, most: 500 * ms},
+		"409":        {status: 409, tries: 2, least: 375 * ms, most: 500 * ms},
+		"400":        {status: 400, tries: 1, want: "400 Bad Request"},
+		"twice only": {status: 503, failures: 9, tries: 3, want: "after 3 tries", least: 1125 * ms, most: 1500 * ms},
+		"up to 8 s":  {status: 500, failures: 7, retries: 7, tries: 8, least: 23625 * ms, most: 31500 * ms},
+		"none":       {status: 500, retries: -1, tries: 1, want: "500"},
+		"seconds":    {status: 429, header: http.Header{"Retry-After": {"2.5"}}, tries: 2, least: 2500 * ms, most: 2500 * ms},
+		"milliseconds": {status: 429, header: http.Header{"Retry-After": {"9"}, "Retry-After-Ms": {"20"}}, tries: 2,
+			least: 20 * ms, most: 20 * ms},
 		"date": {status: 429, header: http.Header{"Retry-After": {"Sat, 01 Jan 2000 00:01:00 GMT"}}, tries: 2,
 			least: time.Minute, most: time.Minute},
 		"unreadable":  {status: 429, header: http.Header{"Retry-After": {"NaN"}}, tries: 2, least: 375 * ms, most: 500 * ms},
@@ -71,7 +73,8 @@ func TestRetries(t *testing.T) {
 		"for ever":    {status: 429, header: http.Header{"Retry-After": {"1e300"}}, tries: 1, want: "too long"},
 		"told to":     {status: 400, header: http.Header{"X-Should-Retry": {"true"}}, tries: 2, least: 375 * ms, most: 500 * ms},
 		"told not to": {status: 500, header: http.Header{"X-Should-Retry": {"false"}}, tries: 1, want: "500"},
-		"quota":       {status: 429, body: `{"error":{"code":"insufficient_quota","message":"Pay up."}}`, tries: 1, want: "Pay up."},
+		"quota": {status: 429, body: `{"error":{"code":"insufficient_quota","message":"Pay up."}}`,
+			tries: 1, want: "Pay up."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -88,7 +91,8 @@ func TestRetries(t *testing.T) {
 					return true
 				})
 				_, err := g.Generate(t.Context(), assay.Request{})
-				if waited := time.Since(start); tries != c.tries || waited < c.least || waited > c.most || (err != nil) != (c.want != "") {
+				waited := time.Since(start)
+				if tries != c.tries || waited < c.least || waited > c.most || (err != nil) != (c.want != "") {
 					t.Errorf("%d tries in %v gave the error %v", tries, waited, err)
 				}
 				if c.want != "" {
@@ -109,7 +113,8 @@ func TestFinishedCompletionsSurvive(t *testing.T) {
 	request := assay.Request{N: 10, Sampling: warm}
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		completions, err := faulty(t, testserver.Ollama, remote.Settings{Timeout: time.Minute}, stall).Generate(t.Context(), request)
+		g := faulty(t, testserver.Ollama, remote.Settings{Timeout: time.Minute}, stall)
+		completions, err := g.Generate(t.Context(), request)
 		expectError(t, err, "stand-in.test", "stalled", "1m0s")
 		if len(completions) != 3 || errors.Is(err, context.DeadlineExceeded) || time.Since(start) > 4*time.Minute {
 			t.Errorf("after %v, got %d completions and %v", time.Since(start), len(completions), err)
@@ -212,6 +217,12 @@ func TestOddButSoundReplies(t *testing.T) {
 		if got := generate(t, replying(t, "", reply), assay.Request{Stops: []string{"\n"}})[0]; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gave %+v, want %+v", reply, got, want)
 		}
+	}
+	held := replying(t, testserver.LlamaCpp, `{"content":"a.\n\nb\n","stop_type":"limit","completion_probabilities":[`+
+		`{"token":"a","logprob":0},{"logprob":0},{"logprob":0},{"token":".\n\nb","logprob":0},{"logprob":0}]}`)
+	want := []assay.Token{{Text: "a"}, {Text: ".\n"}, {Text: "\n"}, {Text: "b"}, {Text: "\n"}}
+	if got := generate(t, held, assay.Request{})[0].Tokens; !reflect.DeepEqual(got, want) {
+		t.Errorf("tokens that were held back came out as %+v", got)
 	}
 	looping := replying(t, testserver.Ollama, strings.Repeat(`{"response":"7","done":false}`+"\n", 31))
 	expect(t, generate(t, looping, assay.Request{})[0], strings.Repeat("7", 31), assay.AtLimit, "")

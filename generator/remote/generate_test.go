@@ -24,7 +24,8 @@ func TestFinishes(t *testing.T) {
 		}
 		expect(t, generate(t, g, assay.Request{MaxTokens: 3})[0], "2 +", assay.AtLimit, "")
 
-		stopped, ended := generate(t, g, assay.Request{Stops: []string{"\n"}})[0], generate(t, g, assay.Request{Stops: []string{"#"}})[0]
+		stopped := generate(t, g, assay.Request{Stops: []string{"\n"}})[0]
+		ended := generate(t, g, assay.Request{Stops: []string{"#"}})[0]
 		if p.namesStops() {
 			expect(t, stopped, "2 + 3 = 5", assay.AtStop, "\n")
 			expect(t, ended, solution, assay.AtEnd, "")
@@ -32,16 +33,20 @@ func TestFinishes(t *testing.T) {
 			expect(t, stopped, "2 + 3 = 5", assay.AtEndOrStop, "")
 			expect(t, ended, solution, assay.AtEndOrStop, "")
 		}
-		expect(t, generate(t, g, assay.Request{Stops: strings.Fields("# $ % & ! =")})[0], "2 + 3 ",
-			map[bool]assay.Finish{true: assay.AtStop, false: assay.AtEndOrStop}[p.namesStops() || p.kind == testserver.OpenAI],
-			map[bool]string{true: "="}[p.namesStops() || p.kind == testserver.OpenAI])
+		sixth := generate(t, g, assay.Request{Stops: strings.Fields("# $ % & ! =")})[0]
+		if p.namesStops() || p.kind == testserver.OpenAI {
+			expect(t, sixth, "2 + 3 ", assay.AtStop, "=")
+		} else {
+			expect(t, sixth, "2 + 3 ", assay.AtEndOrStop, "")
+		}
 	})
 }
 
 func TestSamplesAreIndependentAndRepeatable(t *testing.T) {
 	bySeed := func(turn testserver.Turn) string { return fmt.Sprint(turn.Seed) }
 	for _, ignoresN := range []bool{false, true} {
-		eachPairing(t, nil, func(t *testing.T, p pairing) {
+		applies := func(p pairing) bool { return p.api == remote.VLLM && !p.plain() || !ignoresN && !testing.Short() }
+		eachPairing(t, applies, func(t *testing.T, p pairing) {
 			g, server := p.open(t, testserver.Config{Model: bySeed, IgnoresN: ignoresN}, remote.Settings{Prompt: &assay.Prompt{}})
 			first := generate(t, g, assay.Request{N: 20, Sampling: warm, Seed: 1})
 			if p.kind == testserver.VLLM && !ignoresN && len(server.Written()) != 2 {
@@ -189,7 +194,8 @@ func TestCalculator(t *testing.T) {
 		expect(t, generate(t, g, assay.Request{Prefix: first, MaxTokens: 2})[0], "24>>24", assay.AtLimit, "")
 		expect(t, generate(t, g, assay.Request{Prefix: first, Stops: []string{">2"}})[0], "24>", assay.AtStop, ">2")
 		expect(t, generate(t, g, assay.Request{Prefix: first + "24>>", MaxTokens: 11})[0], "24.\nThen <<24+1", assay.AtLimit, "")
-		expect(t, generate(t, g, assay.Request{Prefix: first + "24>>", MaxTokens: 13})[0], "24.\nThen <<24+1=25>>2", assay.AtLimit, "")
+		expect(t, generate(t, g, assay.Request{Prefix: first + "24>>", MaxTokens: 13})[0],
+			"24.\nThen <<24+1=25>>2", assay.AtLimit, "")
 	})
 	_, err := remote.Open(t.Context(), testserver.Start(t, testserver.Config{}).URL, remote.Settings{Calculator: true})
 	if expectError(t, err, "calculator", "completions API"); !errors.Is(err, errors.ErrUnsupported) {
@@ -198,6 +204,9 @@ func TestCalculator(t *testing.T) {
 }
 
 func TestFirstBias(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes thousands of requests")
+	}
 	for _, noLogProbs := range []bool{false, true} {
 		config := testserver.Config{Model: testserver.Solutions("Heads", "Tails"), NoLogProbs: noLogProbs}
 		g, _ := pairing{testserver.VLLM, "", ""}.open(t, config, remote.Settings{Prompt: &assay.Prompt{}, Concurrency: 4})

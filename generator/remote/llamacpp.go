@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strings"
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/internal/prompt"
@@ -75,6 +76,7 @@ func (g *Generator) sendLlamaCpp(ctx context.Context, c call) ([]piece, error) {
 	if p.tokens, err = readTokens(reply.Tokens); err != nil {
 		return nil, err
 	}
+	p.returnHeldText()
 	switch reply.StopType {
 	case "eos":
 		p.finish = assay.AtEnd
@@ -87,4 +89,23 @@ func (g *Generator) sendLlamaCpp(ctx context.Context, c call) ([]piece, error) {
 	}
 	countTokens(pieces, reply.Written, c.maxTokens)
 	return pieces, nil
+}
+
+// returnHeldText mends the tokens whose line break might have begun a stop. llama.cpp holds their text back, and shows it
+// with the next token or, at the limit, not at all.
+func (p *piece) returnHeldText() {
+	last := len(p.tokens) - 1
+	if rest, ok := strings.CutPrefix(p.text, joined(p.tokens)); ok && last >= 0 && p.tokens[last].Text == "" {
+		p.tokens[last].Text = rest
+	}
+	for i := last; i > 0; i-- {
+		text := p.tokens[i].Text
+		end := strings.LastIndex(text, "\n") + 1
+		if end == len(text) { // the token is itself a line break, unless it is the only one
+			end = max(strings.LastIndex(strings.TrimSuffix(text, "\n"), "\n")+1, strings.Index(text, "\n")+1)
+		}
+		if p.tokens[i-1].Text == "" {
+			p.tokens[i-1].Text, p.tokens[i].Text = text[:end], text[end:]
+		}
+	}
 }

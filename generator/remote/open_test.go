@@ -100,29 +100,29 @@ func TestWhichKeyIsSent(t *testing.T) {
 
 func TestSecretsAppearInNoError(t *testing.T) {
 	t.Setenv("ASSAY_API_KEY", key)
-	var status int
-	var format string
-	config := testserver.Config{Intercept: func(w http.ResponseWriter, r testserver.Request) bool {
-		if r.Writes() {
-			if status == 0 {
-				panic(http.ErrAbortHandler)
+	echoing := func(status int, format string) func(http.ResponseWriter, testserver.Request) bool {
+		return func(w http.ResponseWriter, r testserver.Request) bool {
+			if r.Writes() {
+				if status == 0 {
+					panic(http.ErrAbortHandler)
+				}
+				w.WriteHeader(status)
+				fmt.Fprintf(w, format, key+" "+url.QueryEscape(key)+" hunter2 "+r.URL.RawQuery)
 			}
-			w.WriteHeader(status)
-			fmt.Fprintf(w, format, key+" "+url.QueryEscape(key)+" hunter2 "+r.URL.RawQuery)
+			return r.Writes()
 		}
-		return r.Writes()
-	}}
+	}
 	for _, kind := range []testserver.Kind{testserver.OpenAI, testserver.LlamaCpp, testserver.Ollama} {
-		config.Kind = kind
-		address := strings.Replace(testserver.Start(t, config).URL, "//", "//me:hunter2@", 1) + "/v1?token=opensesame"
-		g := open(t, address, remote.Settings{Retries: -1})
 		for _, c := range []struct {
 			status int
 			format string
-		}{{0, ""}, {401, `{"error":{"message":"%s"}}`}, {500, strings.Repeat("x", 390) + "%s"}, {200, "%s"}, {200, `{"error":"%s"}`},
+		}{{0, ""}, {401, `{"error":{"message":"%s"}}`}, {500, strings.Repeat("x", 390) + "%s"},
+			{200, "%s"}, {200, `{"error":"%s"}`},
 			{200, `{"choices":[{"text":"%[1]s","finish_reason":"stop"}],"content":"%[1]s","stop_type":"eos",` +
 				`"response":"%[1]s","done":true,"done_reason":"stop"}`}} {
-			status, format = c.status, c.format
+			server := testserver.Start(t, testserver.Config{Kind: kind, Intercept: echoing(c.status, c.format)})
+			address := strings.Replace(server.URL, "//", "//me:hunter2@", 1) + "/v1?token=opensesame"
+			g := open(t, address, remote.Settings{Retries: -1})
 			completions, err := g.Generate(t.Context(), assay.Request{})
 			if err == nil || len(completions) > 0 {
 				t.Fatalf("%s %v: got %v, %v", kind, c, completions, err)

@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/internal/testserver"
 )
 
-// The real servers hold SmolLM2-135M-Instruct with a window of 512 tokens. llama-server writes some five tokens a second.
+// The real servers hold SmolLM2-135M-Instruct with a window of 512 tokens. llama-server is slow, so texts are short.
 func eachRealServer(t *testing.T, test func(t *testing.T, kind testserver.Kind, address string)) {
 	for _, kind := range []testserver.Kind{testserver.LlamaCpp, testserver.Ollama} {
 		t.Run(string(kind), func(t *testing.T) {
@@ -46,7 +46,8 @@ func TestRealOwnAPIs(t *testing.T) {
 		capital := assay.Problem{Question: "What is the capital of France?"}
 		whole := generate(t, g, assay.Request{Problem: capital, Stops: []string{"#"}, MaxTokens: 12})[0]
 		expect(t, whole, "The capital of France is Paris.", assay.AtEnd, "")
-		expect(t, generate(t, g, assay.Request{Problem: capital, Prefix: "The capital", MaxTokens: 2})[0], " of France", assay.AtLimit, "")
+		expect(t, generate(t, g, assay.Request{Problem: capital, Prefix: "The capital", MaxTokens: 2})[0],
+			" of France", assay.AtLimit, "")
 
 		// Three is more than llama-server has slots.
 		request := assay.Request{Problem: capital, N: 3, MaxTokens: 2, Sampling: assay.Sampling{Temperature: 3}, Seed: 1}
@@ -65,7 +66,8 @@ func TestRealOwnAPIs(t *testing.T) {
 
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()
-		if _, err := g.Generate(ctx, assay.Request{Problem: counting, Prefix: "1\n2\n3\n", N: 50, MaxTokens: 4}); !errors.Is(err, context.DeadlineExceeded) {
+		_, err = g.Generate(ctx, assay.Request{Problem: counting, Prefix: "1\n2\n3\n", N: 50, MaxTokens: 4})
+		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("a cancelled request gave the error %v", err)
 		}
 	})

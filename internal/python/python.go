@@ -24,7 +24,7 @@ import (
 
 // Limits bound one run. The zero value stops any program within a second and 256 MB. None may be negative.
 type Limits struct {
-	Steps       int64         // units of work, each about one node of the program; default 25 million
+	Steps       int64         // units of work, each about one node of the program; default 20 million
 	Memory      int64         // bytes; default 192 MiB, of which a program may allocate half over its whole run
 	Time        time.Duration // default 900 ms; Steps runs out first unless the machine is slow or busy
 	Depth       int           // nested calls, however high sys.setrecursionlimit is set; default 10,000
@@ -34,7 +34,7 @@ type Limits struct {
 
 func (l Limits) orDefaults() value.Limits {
 	return value.Limits{
-		Steps:       cmp.Or(l.Steps, 25_000_000),
+		Steps:       cmp.Or(l.Steps, 20_000_000),
 		Memory:      cmp.Or(l.Memory, 192<<20),
 		Time:        cmp.Or(l.Time, 900*time.Millisecond),
 		Depth:       cmp.Or(l.Depth, 10_000),

@@ -87,7 +87,9 @@ func Log(x float64) Result {
 	if !ordinary(x) || x < 0 {
 		return certain(math.Log(x))
 	}
-	return log(x).round(logError)
+	// What it errs by beyond the last rounding is absolute, so it counts for less in a larger result.
+	y := log(x)
+	return y.round(0.5005 + (logError-0.5)*min(1, 0.25/math.Abs(y.hi)))
 }
 
 // Log2 returns the binary logarithm.

@@ -33,7 +33,10 @@ func init() {
 			return v
 		}),
 		"pop(key, default=, /)": on(func(t *thread, d dict, a []val) val {
-			v := value.Or(d.Remove(t, a[0]), a[1])
+			v := a[1]
+			if d.Len() > 0 || d.Class == value.OrderedDictType { // an empty dict does not hash the key
+				v = value.Or(d.Remove(t, a[0]), v)
+			}
 			if v == nil {
 				t.Throw(value.KeyError, a[0])
 			}

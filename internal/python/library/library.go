@@ -103,7 +103,7 @@ func DateNames() map[string]val {
 
 func init() {
 	// Models import these out of habit. The import works, and any use is unsupported.
-	for _, name := range strings.Fields("cmath dataclasses json numbers os pprint random re time") {
+	for _, name := range strings.Fields("cmath copy dataclasses json numbers os pprint random re time") {
 		modules[name] = &value.Module{Name: name}
 	}
 	hints := members{}

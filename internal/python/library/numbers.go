@@ -14,9 +14,8 @@ import (
 func init() {
 	constructor(value.BoolType, "(x=, /)", func(_ *thread, a []val) val { return value.Truth(a[0]) })
 	constructor(value.IntType, "(x=, /, base=)", func(t *thread, a []val) val {
-		if text, ok := a[0].(string); ok || a[1] != nil {
-			t.Text(a[0])
-			return parseInt(t, text, t.Small(value.Or(a[1], 10)))
+		if _, ok := a[0].(string); ok || a[1] != nil {
+			return parseInt(t, a[0], t.Small(value.Or(a[1], 10)))
 		}
 		return t.Truncate(value.Or(a[0], 0))
 	})
@@ -81,13 +80,14 @@ func signed(t *thread, text string) (digits string, negative bool) {
 	return digits, false
 }
 
-func parseInt(t *thread, text string, base int) val {
+func parseInt(t *thread, v val, base int) val {
 	if base == 0 {
 		t.Unsupported("int() with base 0")
 	}
 	if base < 2 || base > 36 {
 		t.Throw(value.ValueError, "int() base must be >= 2 and <= 36, or 0")
 	}
+	text := t.Text(v)
 	digits, negative := signed(t, text)
 	if named, rest := syntax.Base(digits); named == base {
 		digits = rest

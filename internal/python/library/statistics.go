@@ -71,7 +71,7 @@ type sample struct {
 }
 
 func newSample(t *thread, iterable val, atLeast int) sample {
-	s := sample{dataOf(t, iterable, atLeast), value.IntType}
+	s := sample{dataOf(t, iterable, 0), value.IntType}
 	for i, v := range s.data {
 		if x, ok := v.(float64); ok {
 			finite(t, x)
@@ -85,6 +85,7 @@ func newSample(t *thread, iterable val, atLeast int) sample {
 			t.Unsupported("statistics of mixed %s and %s", s.class.Name, class.Name)
 		}
 	}
+	s.data = dataOf(t, s.data, atLeast)
 	return s
 }
 

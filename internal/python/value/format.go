@@ -17,6 +17,7 @@ type Spec struct {
 	fill                      string
 	align, sign, grouping     byte
 	noNegativeZero, alternate bool
+	oddZero                   bool // the flag 0 stands beside an alignment, or before no width
 	width                     int
 }
 
@@ -51,6 +52,7 @@ func (t *Thread) ParseSpec(text string, numeric bool) Spec {
 	}
 	s.align, s.sign = c.take("<>=^"), c.take("+- ")
 	s.noNegativeZero, s.alternate = c.take("z") != 0, c.take("#") != 0
+	s.oddZero = strings.HasPrefix(c.rest, "0") && (s.align != 0 || len(c.rest) == 1 || c.rest[1] < '1' || c.rest[1] > '9')
 	if s.fill == "" && c.take("0") != 0 {
 		if s.fill = "0"; numeric {
 			s.align = cmp.Or(s.align, '=')
@@ -70,8 +72,10 @@ func (t *Thread) ParseSpec(text string, numeric bool) Spec {
 	return s
 }
 
-// Plain reports whether the specification has none of the flags z, # and _.
-func (s Spec) Plain() bool { return !s.noNegativeZero && !s.alternate && s.grouping != '_' }
+// Plain reports whether the specification has none of the flags z, # and _, and uses 0 only in the simplest way.
+func (s Spec) Plain() bool {
+	return !s.oddZero && !s.noNegativeZero && !s.alternate && s.grouping != '_' && (s.grouping == 0 || s.fill != "0")
+}
 
 // Format is format(v, spec).
 func (t *Thread) Format(v Value, spec string) string {
@@ -81,7 +85,8 @@ func (t *Thread) Format(v Value, spec string) string {
 	switch v := plain(v).(type) {
 	case string:
 		s := t.ParseSpec(spec, false)
-		t.checkSpec(v, (s.Verb == 0 || s.Verb == 's') && s.sign == 0 && s.align != '=' && s.grouping == 0 && s.Plain())
+		t.checkSpec(v, (s.Verb == 0 || s.Verb == 's') && s.sign == 0 && s.align != '=' && s.grouping == 0 &&
+			!s.noNegativeZero && !s.alternate)
 		return t.formatText(v, s)
 	case float64:
 		return t.formatFloat(v, t.ParseSpec(spec, true))

@@ -35,8 +35,8 @@ func (t *Thread) hash(v Value) (h uint64, fixed bool) {
 	case Keyed:
 		h, _ = t.hash(v.Key(t))
 		return h, false
-	case *List, *Dict, *View, *Slice, Mutable:
-	case Equatable:
+	case *List, *Dict, *Slice, Mutable:
+	case *View, *Hint, Equatable:
 		t.Unsupported("hashing a value of type %s", TypeOf(v).Name)
 	default:
 		return 0, false // it equals only itself

@@ -74,7 +74,7 @@ func (t *Thread) Each(iterable Value) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		next := t.Start(iterable)
 		for v := next(); v != nil && yield(v); v = next() {
-			t.Spend(2)
+			t.Spend(3)
 		}
 	}
 }

@@ -105,7 +105,7 @@ func (t *Thread) NewList(items []Value) *List {
 
 // Append is Go's append, paid for.
 func (t *Thread) Append(items []Value, v Value) []Value {
-	t.Allocate(1, SlotBytes+SlotBytes/2) // growing holds the old array and the new
+	t.Allocate(2, SlotBytes) // growing holds the old array and the new
 	return append(items, v)
 }
 

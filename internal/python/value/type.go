@@ -131,6 +131,7 @@ func (t *Thread) Attr(v Value, name string) Value {
 		return m(t, v)
 	case *Builtin:
 		if m.Receiver != nil {
+			t.Spend(3)
 			return &method{m, v}
 		}
 		return m

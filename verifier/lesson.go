@@ -41,7 +41,7 @@ func (s Settings) units(records []assay.Record, _ bool) ([]fit.Unit, error) {
 	for i := range records {
 		q := sorted(&records[i])
 		if size := len(q.right) + len(q.wrong); q.mixed() || size > 0 && s.Loss != Pairwise {
-			units = append(units, fit.Unit{Size: size, Draw: func(rng *rand.Rand) fit.Draw { return q.draw(rng) }})
+			units = append(units, fit.Unit{Size: size, Draw: q.draw})
 		}
 	}
 	return units, nil

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/pflag"
 
@@ -12,7 +11,7 @@ import (
 
 func runFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var r run.Python
-	fields := f.StringToString("field", nil, "read the program from another field, as `program=THEIRS`")
+	f.StringToStringVar(&r.Fields, "field", nil, "read one of our fields from another, as `OURS=THEIRS`: program=code")
 	f.Lookup("field").DefValue = ""
 	f.BoolVar(&r.Dates, "dates", false, "predefine datetime, relativedelta and timedelta, as PAL's date task does")
 	f.DurationVar(&r.Time, "time", 0, "stop a program after this long (default: within a second)")
@@ -26,12 +25,8 @@ func runFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		if len(files) == 0 {
 			return nil, errors.New("no input: name a file, or - for standard input")
 		}
-		for name := range *fields {
-			if name != "program" {
-				return nil, fmt.Errorf("--field names %q, but only program is read", name)
-			}
-		}
-		r.Files, r.Field, r.Memory = files, cmp.Or((*fields)["program"], "program"), int64(*megabytes)<<20
-		return &r, positive(f, "time", "steps", "memory", "depth", "integer-bits", "output")
+		r.Files, r.Field, r.Memory = files, cmp.Or(r.Fields["program"], "program"), int64(*megabytes)<<20
+		delete(r.Fields, "program") // the rest are the record's
+		return &r, cmp.Or(r.Validate(), positive(f, "time", "steps", "memory", "depth", "integer-bits", "output"))
 	}
 }

@@ -49,6 +49,7 @@ func TestRunTellsPythonFromRecords(t *testing.T) {
 	}
 	wantIn(t, assay(t, "answer = 42", "run", "-").out, `{"file":"standard input","result":"42"}`)
 	wantIn(t, assay(t, `{"code":"42"}`, "run", "--field", "program=code", "-").out, `"result":"42"`)
+	wantIn(t, assay(t, "name,program\nsix sevens,6*7\n", "run", "--field", "question=name", "-").out, `"result":"42"`)
 	wantIn(t, assay(t, "datetime(2020, 2, 29).day", "run", "--dates", "-").out, `"result":"29"`)
 }
 
@@ -70,7 +71,7 @@ func TestRunRefusesBadInput(t *testing.T) {
 		{"", "run no-such.py", exitFailed, "no-such.py"},
 		{"", "run", exitUsage, "no input"},
 		{"", "run --memory 0 -", exitUsage, "must be above 0"},
-		{"", "run --field answer=x -", exitUsage, "only program"},
+		{"", "run --field colour=x -", exitUsage, "colour"},
 	} {
 		o := call(t, run.Console{}, c.input, strings.Fields(c.args)...)
 		if wantIn(t, o.err, c.message); o.code != c.code {

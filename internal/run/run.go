@@ -13,10 +13,11 @@ import (
 
 // Python runs programs: files of Python, and records that each hold one.
 type Python struct {
-	Files []string
+	Input
 	Field string // of a record's program
-	python.Options
-	JSON bool // even on a terminal
+	python.Limits
+	Dates bool
+	JSON  bool // even on a terminal
 }
 
 // ran is what came of one program.
@@ -27,6 +28,7 @@ type ran struct {
 
 // Run fails if a file cannot be read, but not if a program fails.
 func (p Python) Run(ctx context.Context, c *Console) error {
+	p.QuestionOptional = true
 	writer := dataset.NewWriter(c.Out)
 	readable := c.OutWidth > 0 && !p.JSON
 	var programs, failed int
@@ -55,7 +57,7 @@ func (p Python) Run(ctx context.Context, c *Console) error {
 		return writer.WriteEntry(e, r.fieldsFor(e), nil)
 	}
 	for _, file := range p.Files {
-		err := c.readPrograms(ctx, file, p.Field, script, func(records entries) error {
+		err := p.read(ctx, c, file, script, func(records entries) error {
 			return inOrder(ctx, records, p.executeRecord, record)
 		})
 		if err != nil {
@@ -72,7 +74,7 @@ func (p Python) Run(ctx context.Context, c *Console) error {
 }
 
 func (p Python) execute(ctx context.Context, source string) (r ran, err error) {
-	r.Result, r.failure = python.Run(ctx, source, p.Options)
+	r.Result, r.failure = python.Run(ctx, source, python.Options{Limits: p.Limits, Dates: p.Dates})
 	return r, ctx.Err()
 }
 

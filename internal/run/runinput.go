@@ -20,9 +20,9 @@ import (
 
 type entries = iter.Seq2[*dataset.Entry, error]
 
-// readPrograms hands a file to script if it is Python, and else to records.
-func (c *Console) readPrograms(
-	ctx context.Context, file, field string, script func(name, source string) error, records func(entries) error,
+// read hands a file to script if it is Python, and else to records.
+func (p Python) read(
+	ctx context.Context, c *Console, file string, script func(name, source string) error, records func(entries) error,
 ) error {
 	in, name := c.In, "standard input"
 	if file != "-" {
@@ -39,7 +39,7 @@ func (c *Console) readPrograms(
 	go func() {
 		defer close(sniffed)
 		var isRecords bool
-		if in, isRecords = sniff(in, name, field); !isRecords {
+		if in, isRecords = p.sniff(in, name); !isRecords {
 			source, err = io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 		}
 	}()
@@ -52,29 +52,27 @@ func (c *Console) readPrograms(
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, err)
 	case source == nil:
-		return records(dataset.Stream(in, name, programRecords))
+		return records(dataset.Stream(in, name, p.Options))
 	default:
 		return script(name, string(source))
 	}
 }
 
-var (
-	programRecords = dataset.Options{QuestionOptional: true}
-	startOfJSON    = regexp.MustCompile(`^\x{FEFF}?\s*(\[\s*)?\{\s*"`)
-)
+// startOfRecords matches JSON, and the first byte of gzip.
+var startOfRecords = regexp.MustCompile(`^(\x{FEFF}?\s*(\[\s*)?\{\s*"|\x1f)`)
 
 // sniff tells records from Python, and returns the input from its start again. Records open as JSON does, or have the
 // program's field. Almost any text reads as a table, so failing those the file's name decides which error is reported.
-func sniff(in io.Reader, name, field string) (whole io.Reader, isRecords bool) {
+func (p Python) sniff(in io.Reader, name string) (whole io.Reader, isRecords bool) {
 	var start bytes.Buffer
-	for entry, err := range dataset.Stream(io.TeeReader(in, &start), name, programRecords) {
+	for entry, err := range dataset.Stream(io.TeeReader(in, &start), name, p.Options) {
 		if err == nil {
-			_, isRecords = entry.Field(field)
+			_, isRecords = entry.Field(p.Field)
 		}
 		break
 	}
 	extension := strings.ToLower(filepath.Ext(name))
-	isRecords = isRecords && extension != ".py" || startOfJSON.Match(start.Bytes()) || bytes.HasPrefix(start.Bytes(), []byte("\x1f\x8b")) ||
+	isRecords = isRecords && extension != ".py" || startOfRecords.Match(start.Bytes()) ||
 		slices.Contains([]string{".json", ".jsonl", ".csv", ".tsv"}, extension)
 	return io.MultiReader(&start, in), isRecords
 }

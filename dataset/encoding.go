@@ -13,16 +13,19 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 const byteOrderMark = "\uFEFF"
 
+// A workbook stores 25% as 0.25 and a date as a count of days. Only its own program writes the cells as people saw them.
+const saveAsCSV = `open the sheet, choose File > Save As > "CSV UTF-8" (in Google Sheets, File > Download > .csv) and give that file`
+
 // foreignFormats are files that people are likely to try, known by their first bytes.
 var foreignFormats = []struct{ magic, advice string }{
-	{"PAR1", "this is a Parquet file: convert it to JSON Lines, " +
-		`as with pandas.read_parquet(path).to_json("data.jsonl", orient="records", lines=True)`},
-	{"PK\x03\x04", `this is an Excel workbook (.xlsx) or a zip archive: save the sheet as "CSV UTF-8", or unzip it`},
-	{"\xD0\xCF\x11\xE0", `this is an old or encrypted Excel workbook (.xls): save the sheet as "CSV UTF-8"`},
+	{"PK\x03\x04", "this is an Excel workbook (.xlsx) or another zip archive: " + saveAsCSV + "; unzip an archive first"},
+	{"\xD0\xCF\x11\xE0", "this is an old or encrypted Excel workbook (.xls): " + saveAsCSV},
 	{"ARROW1", "this is an Arrow file: convert it to JSON Lines"},
 	{"\xFF\xFF\xFF\xFF", `this is an Arrow stream: convert it to JSON Lines, as with Dataset.to_json("data.jsonl")`},
 	{"\x28\xB5\x2F\xFD", "this file is compressed with Zstandard: unpack it with zstd -d"},
@@ -32,17 +35,38 @@ var foreignFormats = []struct{ magic, advice string }{
 	{"version https://git-lfs", "this is a Git LFS pointer, not the data: fetch it with git lfs pull"},
 }
 
-// unpack undoes gzip, UTF-16 and UTF-32. It leaves 8-bit encodings to decodeText.
-func unpack(r io.Reader) (io.Reader, error) {
+// unpack undoes gzip.
+func unpack(r io.Reader) (*bufio.Reader, error) {
 	const maxLayers = 2 // a browser or a server sometimes compresses a .gz again
-	buffered := bufio.NewReader(r)
-	for layer := 0; layer < maxLayers && startsWith(buffered, "\x1F\x8B"); layer++ {
+	buffered := bufio.NewReader(&stickyReader{r: r})
+	for layer := 0; startsWith(buffered, "\x1F\x8B"); layer++ {
+		if layer == maxLayers {
+			return nil, limit.Errorf("the file is compressed more than %d times over: unpack it with gzip -d", maxLayers)
+		}
 		unzipped, err := gzip.NewReader(buffered)
 		if err != nil {
 			return nil, damaged(err)
 		}
 		buffered = bufio.NewReader(gzipReader{unzipped})
 	}
+	return buffered, nil
+}
+
+// A stickyReader repeats its error, which bufio reports only once, and which a look at the first bytes would then swallow.
+type stickyReader struct {
+	r   io.Reader
+	err error
+}
+
+func (s *stickyReader) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.r.Read(p)
+	}
+	return n, s.err
+}
+
+// textOf undoes UTF-16 and UTF-32, and refuses what is not text. It leaves 8-bit encodings to decodeText.
+func textOf(buffered *bufio.Reader) (io.Reader, error) {
 	head, err := buffered.Peek(4)
 	if err != nil {
 		if !errors.Is(err, io.EOF) {

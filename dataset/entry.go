@@ -14,7 +14,8 @@ import (
 type Entry struct {
 	Record assay.Record
 
-	// File and Line say where the record starts; in a grouped entry, where its first row does.
+	// File and Line say where the record starts; in a grouped entry, where its first row does. In Parquet,
+	// Line is the number of the row.
 	File string
 	Line int
 

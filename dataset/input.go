@@ -2,16 +2,17 @@ package dataset
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 // The limits on one record. A file may hold any number of records.
 const (
-	maxRecordBytes  = 64 << 20
+	maxRecordBytes  = limit.RecordBytes
 	maxRecordValues = 4_000_000
-	maxDepth        = 200
+	maxDepth        = limit.Depth
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 	readSize   = 64 << 10
 )
 
-var errTooLong = fmt.Errorf("the record is longer than %d MiB: is a quote or a bracket left open?", maxRecordBytes>>20)
+var errTooLong = limit.Errorf("the record is longer than %d MiB: is a quote or a bracket left open?", maxRecordBytes>>20)
 
 // An input is a window on a stream. It holds everything since the last call of begin, so parsers can slice and rewind it.
 type input struct {

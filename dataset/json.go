@@ -89,7 +89,7 @@ func (r *jsonReader) elements(take func(row) error) error {
 		if err != nil {
 			return r.placed(err, line)
 		}
-		return take(row{v, line, index})
+		return take(row{v, line, index, "record"})
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay"
+	"github.com/assay/assay/internal/limit"
 )
 
 // A layout turns the rows of one file into entries. It judges each row by its own fields, so layouts may be mixed.
@@ -102,6 +103,9 @@ func (l layout) readSamples(e *Entry) error {
 
 // readPool reads a list of samples. Their labels may be in a list beside it.
 func (l layout) readPool(e *Entry, listed value) error {
+	if len(listed.items) > limit.Samples {
+		return limit.Errorf("%q has %d samples, over the limit of %d", listed.name, len(listed.items), limit.Samples)
+	}
 	e.pooled = true
 	e.fields = e.fields.replace(listed.name, value{name: "samples", kind: list})
 	labels, _ := e.fields.get("correct", "is_correct", "labels", "label")

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 // A parser reads JSON values. It is our own because encoding/json gives neither lines, nor the order of fields, nor the
@@ -21,10 +23,10 @@ type parser struct {
 
 func (p *parser) value(depth int) (value, error) {
 	if p.values++; p.values > maxRecordValues {
-		return value{}, fmt.Errorf("the record holds more than %d values", maxRecordValues)
+		return value{}, limit.Errorf("the record holds more than %d values", maxRecordValues)
 	}
 	if depth > maxDepth {
-		return value{}, fmt.Errorf("the record is nested more than %d deep", maxDepth)
+		return value{}, limit.Errorf("the record is nested more than %d deep", maxDepth)
 	}
 	switch c := p.skipSpace(); {
 	case c == '{' || c == '[':

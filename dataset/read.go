@@ -38,7 +38,7 @@ func (o Options) Validate() error {
 // An Error is a fault in a file, with its place.
 type Error struct {
 	File string
-	Line int // from 1, or 0 if the fault is the whole file's
+	Line int // from 1, or 0 if the fault is the whole file's; in Parquet, the row
 	Err  error
 }
 
@@ -127,11 +127,12 @@ func Stream(r io.Reader, name string, options Options) iter.Seq2[*Entry, error] 
 // errStopped unwinds the readers when the caller wants no more entries.
 var errStopped = errors.New("stopped")
 
-// A row is one JSON object or one line of a table.
+// A row is one JSON object, or one row of a table or a Parquet file.
 type row struct {
 	value
 	line  int
-	index int // from 1 in a JSON array, where many rows may share a line; else 0
+	index int    // from 1 in Parquet, and in a JSON array, where many rows may share a line; else 0
+	unit  string // what index counts
 }
 
 func readEntries(r io.Reader, name string, options Options, yield func(*Entry) bool) error {
@@ -144,7 +145,7 @@ func readEntries(r io.Reader, name string, options Options, yield func(*Entry) b
 		entry, err := layout.entry(row)
 		if err != nil {
 			if row.index > 0 {
-				err = fmt.Errorf("record %d: %w", row.index, err)
+				err = fmt.Errorf("%s %d: %w", row.unit, row.index, err)
 			}
 			return &Error{Line: row.line, Err: err}
 		}
@@ -169,7 +170,17 @@ func readEntries(r io.Reader, name string, options Options, yield func(*Entry) b
 }
 
 func readRows(r io.Reader, mapping *mapping, emit func(row) error) error {
-	text, err := unpack(r)
+	if file := parquetInPlace(r); file != nil {
+		return readParquet(file, nil, emit)
+	}
+	unpacked, err := unpack(r)
+	if err != nil {
+		return err
+	}
+	if startsWith(unpacked, parquetMagic) {
+		return readParquet(nil, unpacked, emit)
+	}
+	text, err := textOf(unpacked)
 	if err != nil {
 		return err
 	}

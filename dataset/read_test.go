@@ -81,7 +81,7 @@ const good = `{"question":"Q","text":"a"}` + "\n"
 var faults = []struct{ content, want string }{
 	{"", "f: the file holds no records"},
 	{"question,text\n", "f: the file holds no records"},
-	{"PAR1\x15\x04", "f: this is a Parquet file: convert"},
+	{"PAR1\x15\x04", `f: this is a Parquet file: to read it, add import _ "github.com/assay/assay/dataset/parquet"`},
 	{"PK\x03\x04\x14\x00", "f: this is an Excel workbook (.xlsx)"},
 	{"\x7FELF\x02\x00", "f: this is a binary file"},
 	{gzipped(good + good)[:30], "the gzip data is damaged or cut short"},

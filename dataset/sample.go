@@ -78,7 +78,8 @@ func (r *reading) readSolution(f fields) (err error) {
 	r.content = append(r.content, renamed{steps.name, steps.named("steps")})
 	// Steps that a scorer split off say nothing that the text does not, and the next scorer may split otherwise.
 	scored := steps.listOfObjects() && fields(steps.items[0].items).has("score")
-	if scored && r.Text != "" && !f.has(presplit) && !f.has("step_labels") && !f.has(mistakeNames...) {
+	given, _ := f.get(presplit, "step_labels") // in Parquet, every sample has these if one does
+	if scored && r.Text != "" && given.kind == null && !f.has(mistakeNames...) {
 		return nil
 	}
 	r.Steps, err = stepsOf(steps)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 const (
@@ -188,7 +190,7 @@ func (t *table) cells() ([]string, error) {
 		}
 		t.pos++
 	}
-	return nil, fmt.Errorf("the row has more than %d cells", maxColumns)
+	return nil, limit.Errorf("the row has more than %d cells", maxColumns)
 }
 
 func (t *table) cell() ([]byte, error) {

@@ -10,6 +10,8 @@ import (
 // A frame is what a post-processor puts round a single text.
 type frame struct{ before, after []int32 }
 
+func (f frame) tooLong() bool { return len(f.before)+len(f.after) > maxFrame }
+
 // frameSettings has the fields of all post-processors that bear on a single text's ids.
 type frameSettings struct {
 	Processors []json.RawMessage `json:"processors"`
@@ -67,7 +69,9 @@ func (s frameSettings) template() (frame, error) {
 		if !ok {
 			return f, fmt.Errorf("special_tokens lacks %q", piece.SpecialToken.ID)
 		}
-		*side = append(*side, token.IDs...)
+		if *side = append(*side, token.IDs...); f.tooLong() {
+			return f, fmt.Errorf("TemplateProcessing: %w", errFrame)
+		}
 	}
 	if texts != 1 {
 		return f, errors.New("the single template must hold the text once")
@@ -85,7 +89,9 @@ func (s frameSettings) sequence(size, depth int) (frame, error) {
 		if err != nil {
 			return f, err
 		}
-		f = frame{slices.Concat(outer.before, f.before), slices.Concat(f.after, outer.after)}
+		if f = (frame{slices.Concat(outer.before, f.before), slices.Concat(f.after, outer.after)}); f.tooLong() {
+			return f, errFrame
+		}
 	}
 	return f, nil
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/sugarme/tokenizer"
 	"github.com/sugarme/tokenizer/model"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 // file is the layout of tokenizer.json. Truncation and padding are read only to be left out.
@@ -48,7 +50,12 @@ func Load(path string) (*Tokenizer, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "tokenizer.json")
 	}
-	data, err := os.ReadFile(path)
+	opened, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = opened.Close() }() // it was only read
+	data, err := limit.ReadAll(opened, path, maxFileMebibytes)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +69,18 @@ func Load(path string) (*Tokenizer, error) {
 // Parse reads the contents of a tokenizer.json. A component or an option that it does not support is an error that
 // names it, never a guess. The file's truncation and padding are ignored.
 func Parse(tokenizerJSON []byte) (*Tokenizer, error) {
+	if len(tokenizerJSON) > maxFileMebibytes<<20 {
+		return nil, limit.Errorf("it is longer than the limit of %d MiB", maxFileMebibytes)
+	}
 	var f file
 	if err := decodeStrictly(bytes.TrimPrefix(tokenizerJSON, []byte("\ufeff")), &f); err != nil {
 		return nil, fmt.Errorf("not a tokenizer that can be read: %w", err)
+	}
+	if err := checkCost(f.Normalizer); err != nil {
+		return nil, fmt.Errorf("normalizer: %w", err)
+	}
+	if err := checkCost(f.PreTokenizer); err != nil {
+		return nil, fmt.Errorf("pre_tokenizer: %w", err)
 	}
 	t := new(Tokenizer)
 	var words splitting
@@ -207,8 +223,3 @@ func decodeStrictly(data []byte, settings any) error {
 }
 
 func unsupported(what string) error { return fmt.Errorf("%s is not supported", what) }
-
-// maxNesting bounds Sequences within Sequences, each of which is parsed again at every level.
-const maxNesting = 8
-
-var errNesting = errors.New("sequences are nested too deeply")

@@ -181,7 +181,11 @@ func FuzzParse(f *testing.F) {
 			const text = " The ﬁrst  café\r\n[SEP]</s> 12\xff"
 			tokens := tokenizer.Encode(text)
 			checkOffsets(t, text, tokens)
-			tokenizer.Decode(tokenizer.Frame(ids(tokens)))
+			framed := tokenizer.Frame(ids(tokens))
+			if slices.ContainsFunc(framed, func(id int32) bool { return id < 0 || int(id) >= tokenizer.Size() }) {
+				t.Errorf("%v has ids outside a vocabulary of %d", framed, tokenizer.Size())
+			}
+			tokenizer.Decode(framed)
 		}
 	})
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/sugarme/tokenizer"
 	"github.com/sugarme/tokenizer/model"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 // unigram finds, by Viterbi's algorithm, the way of cutting a word whose entries have the highest total score.
@@ -44,6 +46,9 @@ func newUnigram(s modelSettings, added []tokenizer.TokenConfig) (wordModel, *voc
 		score, err := parseScore(number)
 		if !isName || err != nil {
 			return nil, nil, fmt.Errorf("vocab: entry %d is not a string and a score", id)
+		}
+		if len(name) > maxUnigramEntry {
+			return nil, nil, limit.Errorf("vocab: entry %d is longer than the limit of %d bytes", id, maxUnigramEntry)
 		}
 		entries[name], m.scores[id], m.longest = id, score, max(m.longest, len(name))
 	}

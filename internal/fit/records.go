@@ -42,8 +42,33 @@ func labelled(records []assay.Record, judge answer.Judge) ([]assay.Record, error
 	return records, nil
 }
 
+// checkSizes refuses at the start what would exhaust memory on the way. Samples that were cut off are never encoded.
+func (j *Job) checkSizes(records []assay.Record) error {
+	for i, r := range records {
+		solutions := r.Solutions()
+		for n, s := range r.Samples {
+			if s.CutOff {
+				solutions[n] = assay.Solution{}
+			}
+		}
+		if err := model.CheckSize(r.Problem, solutions, j.Splitter); err != nil {
+			return fmt.Errorf("record %d: %w", i+1, err)
+		}
+		if err := model.CheckSize(r.Problem, []assay.Solution{r.Reference}, j.Splitter); err != nil {
+			return fmt.Errorf("record %d, reference: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
 // split holds out whole questions, so that no solution of a held-out question is trained on.
 func (j *Job) split() (training, heldOut []assay.Record, err error) {
+	if err := j.checkSizes(j.Records); err != nil {
+		return nil, nil, err
+	}
+	if err := j.checkSizes(j.Validation); err != nil {
+		return nil, nil, fmt.Errorf("validation %w", err)
+	}
 	records, err := labelled(j.Records, j.Judge)
 	if err == nil && j.Check != nil {
 		err = j.Check(records)

@@ -12,15 +12,19 @@ import (
 
 // Score implements [assay.Scorer].
 func (m *Model) Score(ctx context.Context, problem assay.Problem, solutions []assay.Solution) ([]assay.Score, error) {
-	return m.scores(m.outputs(ctx, problem, solutions, false))
+	return m.scores(ctx, problem, solutions, false)
 }
 
 // ScoreLastSteps scores only the last step of each solution, which saves the work of reading the others.
 func (m *Model) ScoreLastSteps(ctx context.Context, problem assay.Problem, solutions []assay.Solution) ([]assay.Score, error) {
-	return m.scores(m.outputs(ctx, problem, solutions, true))
+	return m.scores(ctx, problem, solutions, true)
 }
 
-func (m *Model) scores(outputs []calibrate.Output, err error) ([]assay.Score, error) {
+func (m *Model) scores(ctx context.Context, problem assay.Problem, solutions []assay.Solution, lastOnly bool) ([]assay.Score, error) {
+	if err := CheckSize(problem, solutions, m.Splitter); err != nil {
+		return nil, err
+	}
+	outputs, err := m.outputs(ctx, problem, solutions, lastOnly)
 	if err != nil {
 		return nil, err
 	}
@@ -39,24 +43,25 @@ func (m *Model) Outputs(ctx context.Context, problem assay.Problem, solutions []
 func (m *Model) outputs(
 	ctx context.Context, problem assay.Problem, solutions []assay.Solution, lastOnly bool,
 ) ([]calibrate.Output, error) {
-	// Solutions are encoded some at a time, so that memory does not grow with their number.
-	const atOnce = 256
+	// Solutions are encoded some at a time, so that memory does not grow with their number or their total length.
+	const solutionsAtOnce, stepsAtOnce, bytesAtOnce = 256, 8192, 1 << 20
 	outputs := make([]calibrate.Output, len(solutions))
-	for first := 0; first < len(solutions); first += atOnce {
+	for next := 0; next < len(solutions); {
 		encoder := m.Encoder(problem)
 		var readings []Reading
-		some := outputs[first:min(len(outputs), first+atOnce)]
-		for i := range some {
+		first, end := next, min(len(solutions), next+solutionsAtOnce)
+		for steps, bytes := 0, 0; next < end && steps < stepsAtOnce && bytes < bytesAtOnce; next++ {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			solution := solutions[first+i]
+			solution := solutions[next]
 			e := encoder.Encode(solution)
+			steps, bytes = steps+len(e.Readings), bytes+length(solution)
 			if lastOnly {
 				e.Readings, e.Steps, e.Faults = tail(e.Readings, 1), tail(e.Steps, 1), tail(e.Faults, 1)
 			}
 			readings = append(readings, e.Readings...)
-			some[i] = calibrate.Output{
+			outputs[next] = calibrate.Output{
 				Logits: make([]float64, len(e.Readings)), Steps: e.Steps, Faults: e.Faults,
 				Unfinished: solution.Unfinished, Truncated: e.Truncated,
 			}
@@ -65,7 +70,7 @@ func (m *Model) outputs(
 		if err != nil {
 			return nil, err
 		}
-		for _, output := range some {
+		for _, output := range outputs[first:next] {
 			logits = logits[copy(output.Logits, logits):]
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/assay/assay/internal/limit"
 )
 
 const (
@@ -66,8 +68,10 @@ func readHeader(r io.ReaderAt, size int64) ([]byte, error) {
 	switch {
 	case string(start[:lengthBytes]) == "version ":
 		return nil, errors.New("a Git LFS pointer stands in place of the weights: run `git lfs pull`")
-	case start[lengthBytes] != '{' || length > maxHeader:
+	case start[lengthBytes] != '{':
 		return nil, errors.New("not a safetensors file")
+	case length > maxHeader:
+		return nil, limit.Errorf("not a safetensors file: its header would take %d bytes, over the limit of %d", length, maxHeader)
 	case int64(length) > size-lengthBytes:
 		return nil, fmt.Errorf("the file is cut short: %d bytes, but its header alone takes %d", size, length)
 	}

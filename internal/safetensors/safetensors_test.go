@@ -66,6 +66,7 @@ var damaged = map[string][]byte{
 	"only 0 bytes":      nil,
 	"Git LFS":           []byte("version 1\noid sha256:0\n"),
 	"not a safetensors": []byte("<html>not found</html>"),
+	"over the limit":    append(binary.LittleEndian.AppendUint64(nil, maxHeader+1), '{'),
 	"header alone":      file(`{"a":{}}`, "")[:12],
 	"damaged":           file(`{"a":`, ""),
 	"no dtype":          file(`{"a":{}}`, ""),
@@ -115,6 +116,30 @@ func FuzzOpen(f *testing.F) {
 			if _, readable := formats[e.Type]; readable != (opened.Read(name, make([]float32, count)) == nil) {
 				t.Errorf("tensor %q of type %s: Open and Read disagree", name, e.Type)
 			}
+		}
+	})
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	f.Add("layer.0.weight", "pt", []byte("\x00\x00\x80\x3F\x01\x00\xC0\x7F"))
+	f.Add("\"\n", "", []byte{})
+	f.Fuzz(func(t *testing.T, name, note string, raw []byte) {
+		name, note = strings.ToValidUTF8(name, "?"), strings.ToValidUTF8(note, "?")
+		want, got := make([]float32, len(raw)/4), make([]float32, len(raw)/4)
+		for i := range want {
+			want[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
+		}
+		var written bytes.Buffer
+		if err := Write(&written, []Tensor{{name, []int{len(want)}, want}}, map[string]string{"note": note}); err != nil {
+			t.Skip(err)
+		}
+		opened, err := open(written.Bytes())
+		if err == nil {
+			err = opened.Read(name, got)
+		}
+		sameBits := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
+		if err != nil || !slices.EqualFunc(got, want, sameBits) || opened.Metadata()["note"] != note {
+			t.Errorf("got %v, %v; want %v", got, err, want)
 		}
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+
+	"github.com/assay/assay"
 )
 
 const (
@@ -53,10 +55,13 @@ func (r *refusal) Error() string { return r.Place + ": " + r.Cause }
 
 func (r *refusal) reply() reply { return jsonReply(r.status, r) }
 
-// failure takes any error that is not a refusal for the server's own fault.
+// failure takes any error but a refusal, or the scorer's own limits, for the server's fault.
 func failure(err error) reply {
 	if r, ok := errors.AsType[*refusal](err); ok {
 		return r.reply()
+	}
+	if errors.Is(err, assay.ErrLimit) {
+		return refusalOf(http.StatusRequestEntityTooLarge, "body", "%v", err).reply()
 	}
 	return refusalOf(http.StatusInternalServerError, "server", "%v", err).reply()
 }

@@ -74,11 +74,15 @@ func (s *Server) readEntries(body []byte) ([]*dataset.Entry, error) {
 
 func unreadable(err error) error {
 	placed, ok := errors.AsType[*dataset.Error](err)
-	switch {
-	case !ok:
+	if !ok {
 		return err
-	case placed.Line == 0:
-		return invalid("body", "%v", placed.Err)
 	}
-	return invalid(fmt.Sprintf("line %d", placed.Line), "%v", placed.Err)
+	refuse, place := invalid, "body"
+	if errors.Is(err, assay.ErrLimit) {
+		refuse = tooLarge
+	}
+	if placed.Line > 0 {
+		place = fmt.Sprintf("line %d", placed.Line)
+	}
+	return refuse(place, "%v", placed.Err)
 }

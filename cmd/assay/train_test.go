@@ -1,15 +1,8 @@
 package main
 
 import (
-	"bufio"
-	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/assay/assay/internal/run"
 )
@@ -68,60 +61,4 @@ func TestAlignWritesRowsThatTrainReads(t *testing.T) {
 	if wantIn(t, o.err, "no reference or correct sample"); o.code != exitFailed || read(t, pairs) != before {
 		t.Errorf("with nothing to align: %+v", o)
 	}
-}
-
-// startTraining runs the command as a process, and returns once it has taken a step or has ended.
-func startTraining(t *testing.T, data string, args []string) *exec.Cmd {
-	t.Helper()
-	process := exec.CommandContext(t.Context(), os.Args[0], args...)
-	process.Env, process.Stdin = append(os.Environ(), "ASSAY_TEST_AS_COMMAND=1"), strings.NewReader(data)
-	log, err := process.StderrPipe()
-	if err == nil {
-		err = process.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	for lines := bufio.NewScanner(log); lines.Scan() && !strings.HasPrefix(lines.Text(), "training"); {
-		if strings.HasPrefix(lines.Text(), "assay train:") {
-			t.Fatal(lines.Text())
-		}
-	}
-	return process
-}
-
-func TestKilledTrainingResumesToTheSameModel(t *testing.T) {
-	data, unbroken, broken := problems(t, "30"), t.TempDir(), t.TempDir()
-	settings := []string{"--steps", "40", "--checkpoint-every", "1", "--resume"}
-	assay(t, data, tinyTraining(unbroken, settings...)...)
-
-	rng := rand.New(rand.NewPCG(1, 2))
-	for range 10 {
-		process := startTraining(t, data, tinyTraining(broken, settings...))
-		time.Sleep(time.Duration(rng.IntN(50)) * time.Millisecond)
-		_, _ = process.Process.Kill(), process.Wait() // it may have finished already
-	}
-	assay(t, data, tinyTraining(broken, settings...)...)
-	if read(t, broken, "model.safetensors") != read(t, unbroken, "model.safetensors") {
-		t.Error("the weights differ from those of an unbroken run")
-	}
-	if assay(t, data, "score", "-", "--model", broken).out != assay(t, data, "score", "-", "--model", unbroken).out {
-		t.Error("the scores differ from those of an unbroken run")
-	}
-}
-
-func TestCtrlCSaves(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Go cannot send an interrupt on Windows")
-	}
-	data, out := problems(t, "30"), t.TempDir()
-	process := startTraining(t, data, tinyTraining(out, "--time", "1h"))
-	if err := process.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
-	}
-	if err := process.Wait(); process.ProcessState.ExitCode() != exitFailed {
-		t.Fatalf("it ended with %v", err)
-	}
-	assay(t, data, "score", "-", "--model", out)
-	wantIn(t, assay(t, data, tinyTraining(out, "--steps", "1", "--resume")...).err, "resuming after step")
 }

@@ -44,7 +44,7 @@ func TestWindow(t *testing.T) {
 		{"roberta", `{}`, 18},
 		{"roberta", `{"model_type":"xlm-roberta","max_position_embeddings":514}`, 512},
 		{"t5-gated", `{}`, 512},
-		{"llama-tied", `{"max_position_embeddings":131072}`, longestPath},
+		{"llama-tied", `{"max_position_embeddings":131072}`, 2048},
 	} {
 		config, err := ParseConfig(configWith(t, c.model, c.changes))
 		if err != nil || config.Window() != c.want {

@@ -50,7 +50,8 @@ func TestEachLimit(t *testing.T) {
 		"printed more than 10 bytes": {Output: 10},
 		"a limit is negative":        {Steps: -1},
 	} {
-		if _, err := python.Run(t.Context(), program, python.Options{Limits: limits}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := python.Run(t.Context(), program, python.Options{Limits: limits})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gave %v, want %q", limits, err, want)
 		}
 	}

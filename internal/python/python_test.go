@@ -95,7 +95,8 @@ func TestWrittenPrograms(t *testing.T) {
 	for _, c := range written(t) {
 		got, err := python.Run(t.Context(), c.Program, patient)
 		wantKind, wantMessage, _ := strings.Cut(c.Error, " ")
-		if strings.ReplaceAll(got.Text, "\n", `\n`) != c.Result || kind(err) != wantKind || !strings.Contains(fmt.Sprint(err), wantMessage) {
+		text := strings.ReplaceAll(got.Text, "\n", `\n`)
+		if text != c.Result || kind(err) != wantKind || !strings.Contains(fmt.Sprint(err), wantMessage) {
 			t.Errorf("%s\n got %s, %v\nwant %s%s", c.Program, got.Text, err, c.Result, c.Error)
 		}
 	}
@@ -194,15 +195,16 @@ func TestPALDates(t *testing.T) {
 
 func TestErrorsNameTheirLine(t *testing.T) {
 	for program, want := range map[string]string{
-		"def solution():\n    a = 1\n    return a / 0":         "line 3: ZeroDivisionError: division by zero",
-		"def f():\n    return 0\nx = 1\ny = x // f()":          "line 4: ZeroDivisionError: integer division or modulo by zero",
-		"x = [1,\n  2,\n  missing]":                            "line 3: NameError: name 'missing' is not defined",
-		"'''a\nb'''\r\nimport sympy":                           "line 3: Unsupported: the module sympy",
-		"x = 1\n  y = 2":                                       "line 2: IndentationError: unexpected indent",
-		"x = (1 +\n\n2":                                        "line 1: SyntaxError: '(' was never closed",
-		"x = 1\n'\xff'":                                        "line 2: SyntaxError: the program is not UTF-8 text",
-		"\ufeffassert 1 > 2, 'no'":                             "line 1: AssertionError: no",
-		"s = {'a', 'b'}\nx = list(s)\nx[0]":                    "line 2: Unsupported: a result that depends on the order of a set, which Python does not fix",
+		"def solution():\n    a = 1\n    return a / 0": "line 3: ZeroDivisionError: division by zero",
+		"def f():\n    return 0\nx = 1\ny = x // f()":  "line 4: ZeroDivisionError: integer division or modulo by zero",
+		"x = [1,\n  2,\n  missing]":                    "line 3: NameError: name 'missing' is not defined",
+		"'''a\nb'''\r\nimport sympy":                   "line 3: Unsupported: the module sympy",
+		"x = 1\n  y = 2":                               "line 2: IndentationError: unexpected indent",
+		"x = (1 +\n\n2":                                "line 1: SyntaxError: '(' was never closed",
+		"x = 1\n'\xff'":                                "line 2: SyntaxError: the program is not UTF-8 text",
+		"\ufeffassert 1 > 2, 'no'":                     "line 1: AssertionError: no",
+		"s = {'a', 'b'}\nx = list(s)\nx[0]": "line 2: Unsupported: a result that depends on the order of a set, " +
+			"which Python does not fix",
 		"try:\n    {}['k']\nexcept KeyError:\n    raise":       "line 2: KeyError: 'k'",
 		"try:\n    open('f')\nexcept:\n    pass\nfinally:\n 1": "line 2: Unsupported: the built-in open",
 	} {

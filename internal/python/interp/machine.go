@@ -150,7 +150,7 @@ func (m *Machine) future(s *syntax.Import) {
 			break
 		}
 		other, _ := earlier.(*syntax.Import)
-		if !(other != nil && other.From == s.From || i == 0 && isDocstring(earlier)) {
+		if (other == nil || other.From != s.From) && (i > 0 || !isDocstring(earlier)) {
 			m.t.Halt("SyntaxError", "from __future__ imports must occur at the beginning of the file")
 		}
 		m.t.Spend(1)

@@ -53,7 +53,8 @@ func init() {
 			return t.NewList(items)
 		}),
 		"elements()": on(func(t *thread, d dict, _ []val) val {
-			repeats := transform(t, &value.View{Dict: d, Part: value.Items}, func(item val) val { return repeat(t, item.(value.Tuple)) })
+			items := &value.View{Dict: d, Part: value.Items}
+			repeats := transform(t, items, func(item val) val { return repeat(t, item.(value.Tuple)) })
 			return chain(t, []val{repeats})
 		}),
 	})

@@ -42,7 +42,9 @@ func init() {
 		"MINYEAR": 1, "MAXYEAR": maxYear}, nil)
 	const ofDay = "hour=, minute=, second=, microsecond="
 	constructor(dateType, "(year, month, day)", func(t *thread, a []val) val { return fields{}.with(t, 0, a).moment(t, false) })
-	constructor(datetimeType, "(year, month, day, "+ofDay+")", func(t *thread, a []val) val { return fields{}.with(t, 0, a).moment(t, true) })
+	constructor(datetimeType, "(year, month, day, "+ofDay+")", func(t *thread, a []val) val {
+		return fields{}.with(t, 0, a).moment(t, true)
+	})
 	constructor(timeType, "("+ofDay+")", func(t *thread, a []val) val { return fields{}.with(t, 3, a).clock(t) })
 	for i, name := range fieldNames {
 		owner := datetimeType
@@ -65,7 +67,8 @@ func init() {
 		"timetuple()":                  on(timeTuple),
 		"isocalendar()": on(func(t *thread, m moment, _ []val) val {
 			year, week := m.time().ISOWeek()
-			return &value.Record{Tuple: t.NewTuple(year, week, m.weekday()+1), Class: isoDateType, Fields: []string{"year", "week", "weekday"}}
+			return &value.Record{Tuple: t.NewTuple(year, week, m.weekday()+1), Class: isoDateType,
+				Fields: []string{"year", "week", "weekday"}}
 		}),
 	})
 	methods(datetimeType, table{

@@ -35,7 +35,8 @@ func init() {
 		},
 	}
 	for name, op := range map[string]syntax.Op{"add": syntax.Add, "sub": syntax.Sub, "mul": syntax.Mul, "truediv": syntax.Div,
-		"floordiv": syntax.FloorDiv, "mod": syntax.Mod, "pow": syntax.Pow, "and_": syntax.BitAnd, "or_": syntax.BitOr, "xor": syntax.BitXor} {
+		"floordiv": syntax.FloorDiv, "mod": syntax.Mod, "pow": syntax.Pow,
+		"and_": syntax.BitAnd, "or_": syntax.BitOr, "xor": syntax.BitXor} {
 		operators[name+"(a, b, /)"] = func(t *thread, a []val) val { return t.Binary(op, a[0], a[1]) }
 	}
 	for name, op := range map[string]syntax.Op{"lt": syntax.Less, "le": syntax.LessEqual, "gt": syntax.Greater,

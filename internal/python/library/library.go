@@ -75,7 +75,7 @@ var absentBuiltins = strings.Fields(`BaseExceptionGroup Ellipsis ExceptionGroup 
 	property quit setattr slice staticmethod super vars`)
 
 // Builtin returns a built-in, or nil if CPython has none of that name.
-func Builtin(t *thread, name string) val {
+func Builtin(t *value.Thread, name string) value.Value {
 	v := builtins[name]
 	if v == nil && (slices.Contains(absentBuiltins, name) || strings.HasPrefix(name, "__") ||
 		strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Warning")) {
@@ -85,7 +85,7 @@ func Builtin(t *thread, name string) val {
 }
 
 // Import returns a module.
-func Import(t *thread, name string) *value.Module {
+func Import(t *value.Thread, name string) *value.Module {
 	m := modules[name]
 	if m == nil {
 		t.Unsupported("the module %s", name)
@@ -94,10 +94,10 @@ func Import(t *thread, name string) *value.Module {
 }
 
 // Member is what "from module import name" binds.
-func Member(t *thread, module, name string) val { return Import(t, module).Attr(t, name) }
+func Member(t *value.Thread, module, name string) value.Value { return Import(t, module).Attr(t, name) }
 
 // DateNames returns what PAL's date task predefines.
-func DateNames() map[string]val {
+func DateNames() map[string]value.Value {
 	return members{"datetime": datetimeType, "relativedelta": relativeType, "timedelta": relativeType}
 }
 

@@ -70,7 +70,8 @@ func integerRatio(t *thread, a []val) val {
 // signed trims a numeral and takes off its sign.
 func signed(t *thread, text string) (digits string, negative bool) {
 	t.Spend(4 + len(text))
-	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsDigit(r) || '\x1c' <= r && r <= '\x1f' }) {
+	unusual := func(r rune) bool { return r > unicode.MaxASCII && unicode.IsDigit(r) || '\x1c' <= r && r <= '\x1f' }
+	if strings.ContainsFunc(text, unusual) {
 		t.Unsupported("reading a number with digits or spaces of an unusual kind")
 	}
 	digits = strings.TrimSpace(text)

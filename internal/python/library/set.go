@@ -18,7 +18,9 @@ func init() {
 			"symmetric_difference(other, /)": on(func(t *thread, s set, a []val) val { return s.Combine(t, syntax.BitXor, a[0]) }),
 			"issubset(other, /)":             relation(syntax.LessEqual),
 			"issuperset(other, /)":           relation(syntax.GreaterEqual),
-			"isdisjoint(other, /)":           on(func(t *thread, s set, a []val) val { return s.Combine(t, syntax.BitAnd, a[0]).Len() == 0 }),
+			"isdisjoint(other, /)": on(func(t *thread, s set, a []val) val {
+				return s.Combine(t, syntax.BitAnd, a[0]).Len() == 0
+			}),
 		})
 		complete(class, "")
 	}

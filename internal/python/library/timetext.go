@@ -14,7 +14,8 @@ import (
 var shorthands = map[byte]string{'c': "%a %b %e %H:%M:%S %Y", 'D': "%m/%d/%y", 'x': "%m/%d/%y", 'F': "%Y-%m-%d",
 	'T': "%H:%M:%S", 'X': "%H:%M:%S", 'R': "%H:%M", 'r': "%I:%M:%S %p", 'n': "\n", 't': "\t", 'z': "", 'Z': ""}
 
-var namedDirectives = map[byte]string{'a': "Mon", 'A': "Monday", 'b': "Jan", 'h': "Jan", 'B': "January", 'p': "PM", 'P': "pm", '%': "%"}
+var namedDirectives = map[byte]string{'a': "Mon", 'A': "Monday", 'b': "Jan", 'h': "Jan", 'B': "January",
+	'p': "PM", 'P': "pm", '%': "%"}
 
 // Format is strftime as glibc has it, where %-d leaves out the padding.
 func (m moment) Format(t *thread, format string) string {

@@ -63,9 +63,9 @@ func Statements(source string) (statements []string, err error) {
 		case t.text == "" || t.text == ";":
 			cut(i, i+1)
 		case t.kind != symbol:
-		case strings.Contains("([{", t.text):
+		case strings.ContainsAny(t.text, "([{"):
 			depth++
-		case strings.Contains(")]}", t.text):
+		case strings.ContainsAny(t.text, ")]}"):
 			depth--
 		case depth > 0:
 		case t.text == "lambda":

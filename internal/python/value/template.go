@@ -165,7 +165,7 @@ func (f *filler) field(text string, level int) string {
 	path, conversion, converted := strings.Cut(text, "!")
 	v := f.lookup(path)
 	if converted {
-		if len(conversion) != 1 || !strings.Contains("sra", conversion) {
+		if len(conversion) != 1 || !strings.ContainsAny(conversion, "sra") {
 			f.t.Raise(ValueError, "unknown conversion specifier")
 		}
 		v = f.t.Convert(v, conversion[0])

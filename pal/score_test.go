@@ -35,10 +35,12 @@ func sample(program string) assay.Sample {
 
 func TestProgramsAreShownWithTheirValues(t *testing.T) {
 	for program, want := range map[string]string{
-		"def solution():\n    \"\"\"How many?\"\"\"\n    day_1 = 16  # eggs\n    left = day_1 - 3\n    return left": "def solution():|" +
-			"day = 16|left = 16 - 3 = 13|result = 13. The answer is 13.",
-		"a = 1 - 3\na *= 2 + 1\nprint(a / 4)":               "a = 1 - 3 = -2|a = (-2) * (2 + 1) = -6|result = ((-6) / 4) = -1.5. The answer is -1.5.",
-		"a = 0.1 + 0.2\nb = 10 / 3\nans = b * 3":            "a = 0.1 + 0.2 = 0.3|b = 10 / 3 = 3.33333333333|ans = 3.33333333333 * 3 = 10. The answer is 10.",
+		"def solution():\n    \"\"\"How many?\"\"\"\n    day_1 = 16  # eggs\n    left = day_1 - 3\n    return left": "" +
+			"def solution():|day = 16|left = 16 - 3 = 13|result = 13. The answer is 13.",
+		"a = 1 - 3\na *= 2 + 1\nprint(a / 4)": "a = 1 - 3 = -2|" +
+			"a = (-2) * (2 + 1) = -6|result = ((-6) / 4) = -1.5. The answer is -1.5.",
+		"a = 0.1 + 0.2\nb = 10 / 3\nans = b * 3": "a = 0.1 + 0.2 = 0.3|" +
+			"b = 10 / 3 = 3.33333333333|ans = 3.33333333333 * 3 = 10. The answer is 10.",
 		"a = 7 // 2\nanswer = max(a, 2)":                    "a is 3, from 7 // 2|answer is 3, from max(3, 2). The answer is 3.",
 		"a = 1\na, b = 5, 6\nanswer = a + 1":                "a = 1|a, b = 5, 6|answer = a + 1. The answer is 6.",
 		"a = 1\nfor i in range(3):\n    a += 1\nanswer = a": "a = 1|for i in range(3):|a += 1|answer = a. The answer is 4.",

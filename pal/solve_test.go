@@ -56,7 +56,8 @@ func TestEveryExampleGivesItsAnswer(t *testing.T) {
 		pal.Tables:   {"2", "Cleo", "18"},
 		pal.Counting: {"5", "7", "8"},
 		pal.RepeatCopy: {
-			"river river river stone stone", "good morning good morning again good morning good morning", "tick tick tock tick tick tock",
+			"river river river stone stone", "good morning good morning again good morning good morning",
+			"tick tick tock tick tick tock",
 		},
 	}
 	for _, task := range pal.Tasks() {
@@ -117,10 +118,12 @@ func TestOutcome(t *testing.T) {
 	if *o.Pick != (assay.Pick{Answer: "4", Index: 1, Confidence: 2.0 / 3}) || o.Tokens != 50 {
 		t.Errorf("got %+v from %d tokens", o.Pick, o.Tokens)
 	}
-	if !strings.Contains(o.Attempts[0].Failure, "ZeroDivisionError") || o.Attempts[4] != (assay.Attempt{Text: "answer =", CutOff: true}) {
+	if !strings.Contains(o.Attempts[0].Failure, "ZeroDivisionError") ||
+		o.Attempts[4] != (assay.Attempt{Text: "answer =", CutOff: true}) {
 		t.Errorf("got %+v", o.Attempts)
 	}
-	want := &assay.Node{Text: "answer = 4", Visits: 2, Chosen: true, Children: []*assay.Node{{Text: "\n# result: 4", Visits: 2, Chosen: true}}}
+	want := &assay.Node{Text: "answer = 4", Visits: 2, Chosen: true}
+	want.Children = []*assay.Node{{Text: "\n# result: 4", Visits: 2, Chosen: true}}
 	if len(o.Tree.Children) != 4 || !reflect.DeepEqual(o.Tree.Children[1], want) {
 		t.Errorf("got the tree %+v", o.Tree)
 	}
@@ -128,14 +131,15 @@ func TestOutcome(t *testing.T) {
 
 func TestDatesArePredefinedForTheirTaskOnly(t *testing.T) {
 	const program = `(datetime(2020, 1, 31) + timedelta(months=1)).strftime("%m/%d/%Y")`
-	if with, without := solve(t, pal.Settings{Task: pal.Dates}, program), solve(t, pal.Settings{}, program); picked(with) != "02/29/2020" ||
-		without.Pick != nil {
+	with, without := solve(t, pal.Settings{Task: pal.Dates}, program), solve(t, pal.Settings{}, program)
+	if picked(with) != "02/29/2020" || without.Pick != nil {
 		t.Errorf("got %s and %s", picked(with), picked(without))
 	}
 }
 
 func TestScorerWeighsTheVote(t *testing.T) {
-	likesProducts := assay.ScorerFunc(func(_ context.Context, _ assay.Problem, solutions []assay.Solution) (scores []assay.Score, _ error) {
+	likesProducts := assay.ScorerFunc(func(_ context.Context, _ assay.Problem, solutions []assay.Solution) ([]assay.Score, error) {
+		var scores []assay.Score
 		for _, s := range solutions {
 			scores = append(scores, assay.Score{Value: 0.1 + 0.8*float64(strings.Count(s.String(), "2 * 3 = 6"))})
 		}
@@ -190,7 +194,8 @@ func TestErrors(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if o, err := pal.Solve(ctx, replying("1"), assay.Problem{}, pal.Settings{}); !errors.Is(err, context.Canceled) || o.Stopped != assay.Cancelled {
+	o, err = pal.Solve(ctx, replying("1"), assay.Problem{}, pal.Settings{})
+	if !errors.Is(err, context.Canceled) || o.Stopped != assay.Cancelled {
 		t.Errorf("stopped as %q: %v", o.Stopped, err)
 	}
 }

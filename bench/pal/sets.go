@@ -101,8 +101,10 @@ func repeatCopy(index int) question {
 	times := func(n int, text string) string { return strings.Repeat(text+" ", n) }
 	forms := []struct{ text, gold string }{
 		{fmt.Sprintf("Repeat %s %s %s times, then say %s.", a, b, counts[n], c), times(n, a+" "+b) + c},
-		{fmt.Sprintf("Repeat the word %s %s times, but halfway through also say %s.", a, counts[2*n], b), times(n, a) + b + " " + times(n, a)},
-		{fmt.Sprintf("Say %s %s times and %s once, and then repeat all of this once more.", a, counts[m], b), times(2, times(m, a)+b)},
+		{fmt.Sprintf("Repeat the word %s %s times, but halfway through also say %s.", a, counts[2*n], b),
+			times(n, a) + b + " " + times(n, a)},
+		{fmt.Sprintf("Say %s %s times and %s once, and then repeat all of this once more.", a, counts[m], b),
+			times(2, times(m, a)+b)},
 		{fmt.Sprintf("Say %s %s times, and before every odd time say %s.", a, counts[2*n], b), times(n, b+" "+a+" "+a)},
 		{fmt.Sprintf("Say each word of %s %s %s %s times.", a, b, c, counts[m]), times(m, a) + times(m, b) + times(m, c)},
 	}

@@ -25,7 +25,8 @@ func TestRunKeepsFieldsAndOutlivesFailures(t *testing.T) {
 {"question":"Why?","program":"while True: pass"}
 {"program":"print(8 / 2)"}`, "run", "--steps", "5000", "-")
 	got := rows[map[string]any](t, o.out)
-	if want := (map[string]any{"id": 7.0, "program": "answer = 2**70", "result": "1180591620717411303424"}); !reflect.DeepEqual(got[0], want) {
+	want := map[string]any{"id": 7.0, "program": "answer = 2**70", "result": "1180591620717411303424"}
+	if !reflect.DeepEqual(got[0], want) {
 		t.Errorf("got %v", got[0])
 	}
 	if got[1]["result"] != nil || got[3]["result"] != "4.0" {

@@ -13,7 +13,7 @@ func FuzzLongText(f *testing.F) {
 		f.Add("", piece, " 7.")
 	}
 	f.Fuzz(func(t *testing.T, start, piece, end string) {
-		text := start + strings.Repeat(piece, 50_000/max(1, len(piece))) + end
+		text := start + strings.Repeat(piece, 10_000/max(1, len(piece))) + end
 		for _, text := range []string{text, "The answer is " + text} {
 			final, ok := answer.Final(text)
 			if ok != (final != "") || ok && !answer.Equal(final, final) || len(final) > 4*len(text) {

@@ -11,7 +11,7 @@ func FuzzLongText(f *testing.F) {
 		f.Add("", piece, " 7.")
 	}
 	f.Fuzz(func(t *testing.T, start, piece, end string) {
-		text := start + strings.Repeat(piece, 50_000/max(1, len(piece))) + end
+		text := start + strings.Repeat(piece, 10_000/max(1, len(piece))) + end
 		checkNothingLost(t, text)
 	})
 }

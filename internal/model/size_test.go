@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/assay/assay"
 	"github.com/assay/assay/internal/calibrate"
 	"github.com/assay/assay/internal/limit"
+	"github.com/assay/assay/internal/transformer"
 )
 
 func TestScoringRefusesWhatIsTooLarge(t *testing.T) {
@@ -75,4 +77,18 @@ func FuzzManifest(f *testing.F) {
 			t.Errorf("got %+v, and once written %+v", score, again.Calibration.Score(output))
 		}
 	})
+}
+
+func TestConfigSizesAreBounded(t *testing.T) {
+	for field, most := range map[string]int{
+		"vocab_size": 1 << 22, "hidden_size": 1 << 16, "intermediate_size": 1 << 18,
+		"num_hidden_layers": 512, "num_attention_heads": 1024, "head_dim": 4096,
+	} {
+		config, err := json.Marshal(transformer.SmallLlama(100, 32, 1))
+		must(t, err)
+		_, err = transformer.ParseConfig(fmt.Appendf(config[:len(config)-1], ",%q:%d}", field, most+1))
+		if want := fmt.Sprintf("is %d, outside 1 to %d", most+1, most); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", field, err, want)
+		}
+	}
 }

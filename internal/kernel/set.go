@@ -45,7 +45,7 @@ type set struct {
 // active is the set in use. Only tests change it.
 var active = choose(supportedSets(), os.Getenv("ASSAY_KERNELS"))
 
-// Name returns the name of the kernel set in use: "avx512", "avx2" or "go".
+// Name returns the name of the kernel set in use: "avx512", "avx2", "neon" or "go".
 func Name() string { return active.name }
 
 // choose returns the set of that name or, if there is none, the first.

@@ -13,7 +13,7 @@ import (
 // that all but that one function is tested on any processor.
 func eachSet(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
-	for _, name := range []string{"go", "avx2", "avx512", "wide"} {
+	for _, name := range []string{"go", "avx2", "avx512", "neon", "wide"} {
 		t.Run(name, func(t *testing.T) {
 			s := choose(supportedSets(), name)
 			if name == "wide" {

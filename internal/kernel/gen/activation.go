@@ -1,6 +1,10 @@
 package main
 
-import "math"
+import (
+	"math"
+
+	"github.com/assay/assay/internal/kernel/gen/fit"
+)
 
 func activations() {
 	forward("gelu", 3, gelu)
@@ -37,11 +41,8 @@ func backward(name string, slope func(x vec) vec) {
 // saturated is the |x| by which both GELUs are exactly 0 or x.
 const saturated = 10
 
-// normalTail is Φ(-a), for a from 0 to saturated. Its logarithm is nearly a parabola, so it needs no division. The
-// polynomial is the minimax fit to log2 Φ(-a) on [0, 7], weighted by max(a, 1) Φ(-a): its error in GELU is under 2e-7.
-func normalTail(a vec) vec {
-	return exp2(polynomial(a, -1, -1.15112185, -0.459041518, -0.0530276658, 0.00782350605, -0.000689342436, 2.38617871e-05))
-}
+// normalTail is Φ(-a), for a from 0 to saturated. Its logarithm is nearly a parabola, so it needs no division.
+func normalTail(a vec) vec { return exp2(polynomial(a, fit.NormalTail()...)) }
 
 // gelu is max(x, 0) - |x| Φ(-|x|).
 func gelu(x vec) vec {

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+
+	"github.com/assay/assay/internal/kernel/gen/fit"
 )
 
 // exp2 is 2^t for t up to 0, with a relative error of 2e-7. It is zero below 2^-64.5, and passes NaN on.
@@ -18,8 +20,7 @@ func exp2(t vec) vec {
 	rounded := add(t, constant(rounder))
 	fraction := sub(t, sub(rounded, constant(rounder)))
 	power := shiftLeft(rounded, 23)
-	// The polynomial of this degree that is 1 at 0 and has the least relative error from 2^f on [-0.5, 0.5].
-	c := []float64{1, 0.693146978, 0.240222419, 0.0555073377, 0.00967152315, 0.00132647565}
+	c := fit.Exp2()
 	for i := range c {
 		c[i] *= unbias
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -51,9 +50,6 @@ func TestRules(t *testing.T) {
 	}
 	if q, ok := withoutOptions(question{0, "Which?\nOptions:\n(A) red\n(B) teal", "(B)"}); !ok || q != (question{0, "Which?", "teal"}) {
 		t.Errorf("got %+v", q)
-	}
-	if low, high := wilson(50, 100); math.Abs(low-0.4038) > 1e-4 || math.Abs(high-0.5962) > 1e-4 {
-		t.Errorf("the interval of 50 in 100 is %v to %v", low, high)
 	}
 }
 

@@ -2,14 +2,11 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/stats"
 )
-
-const z = 1.96 // for 95% intervals
 
 // table reports the trials that have results, in Markdown.
 func table(trials []trial, results map[key]result) string {
@@ -37,13 +34,13 @@ func table(trials []trial, results map[key]result) string {
 			}
 		}
 		n := float64(len(rows[row]))
-		low, high := wilson(right, n)
+		low, high := stats.Wilson(right, n)
 		fmt.Fprintf(&text, "| %s | %s | %.0f | %.0f | %.0f to %.0f | %.0f | %.0f | %.0f |\n",
 			row.Set, row.Method, n, 100*right/n, 100*low, 100*high, cutOff, unanswered, tokens/n)
 		if len(ofProse) > 1 {
 			gain, standardError := stats.Gain(ofPrograms, ofProse)
 			fmt.Fprintf(&gains, "\n%s: programs less prose is %+.0f ± %.0f points on the same %d questions",
-				row.Set, 100*gain, 100*z*standardError, len(ofProse))
+				row.Set, 100*gain, 100*stats.Z95*standardError, len(ofProse))
 		}
 	}
 	return text.String() + gains.String() + "\n"
@@ -54,11 +51,4 @@ func one(is bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-// wilson returns the score interval of a share.
-func wilson(hits, n float64) (low, high float64) {
-	centre := (hits + z*z/2) / (n + z*z)
-	half := z * math.Sqrt(hits*(n-hits)/n+z*z/4) / (n + z*z)
-	return max(0, centre-half), min(1, centre+half)
 }

@@ -81,7 +81,7 @@ func TestSolveRunsPrograms(t *testing.T) {
 		return "```python\ndef solution():\n    return " + a.question + "\n```", nil
 	})
 	o := assay(t, "question,answer\n6 * 7,42\n1 / 0,1\n", solving(server, "- --method pal --shots 1")...)
-	wantIn(t, o.out, `"answer":"42","index":0`, `"final":null,"correct":false,"error":"ZeroDivisionError`, `"pick":null`)
+	wantIn(t, o.out, `"answer":"42","index":0`, `"final":null,"correct":false,"error":"line 2: ZeroDivisionError`, `"pick":null`)
 	wantIn(t, o.err, "accuracy 50.0%")
 }
 

@@ -16,9 +16,7 @@ import (
 func (j *Job) start(ctx context.Context, training []assay.Record) (*model.Model, error) {
 	rng, folder := j.random(weightsStream), j.From
 	if j.Base != "" {
-		path, err := hub.Resolve(ctx, j.Base, func(file string, done, total int64) {
-			j.Progress(assay.Progress{Stage: "downloading " + file, Done: float64(done) / float64(max(1, done, total))})
-		})
+		path, err := hub.Resolve(ctx, j.Base, hub.Reporting(j.Progress))
 		if err != nil {
 			return nil, err
 		}

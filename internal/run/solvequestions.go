@@ -80,7 +80,7 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe obs
 	work := func(ctx context.Context, n int) (assay.Outcome, error) {
 		asked := questions[open[n]]
 		text := asked.Record.Question
-		outcome, err := m.solve(ctx, turn{g, asked.Record.Problem, QuestionSeed(q.Seed, text), optionsOf(text).judge(q.Judge)})
+		outcome, err := m.solve(ctx, turn{g, asked.Record.Problem, questionSeed(q.Seed, text), optionsOf(text).judge(q.Judge)})
 		if err != nil && asked.File != "" {
 			err = &dataset.Error{File: asked.File, Line: asked.Line, Err: err}
 		}
@@ -112,8 +112,8 @@ func (q Questions) answer(ctx context.Context, c *Console, m method, observe obs
 	return err
 }
 
-// QuestionSeed returns a question's own seed, which does not depend on its place in the input.
-func QuestionSeed(seed uint64, question string) uint64 {
+// questionSeed returns a question's own seed, which does not depend on its place in the input.
+func questionSeed(seed uint64, question string) uint64 {
 	digest := fnv.New64a()
 	digest.Write([]byte(question))
 	return splitmix.Hash(splitmix.Derive(seed) ^ digest.Sum64())

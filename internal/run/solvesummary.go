@@ -2,8 +2,9 @@ package run
 
 import (
 	"fmt"
-	"math"
 	"time"
+
+	"github.com/assay/assay/internal/stats"
 )
 
 // A summary is what this run did. Its report also counts what earlier runs left in the file.
@@ -56,7 +57,7 @@ func (s summary) report(c *Console, questions []*question, out string) {
 	case s.samplesOnly:
 		c.Note("%d samples, none with a label", t.samples)
 	case t.known > 0:
-		low, high := wilson(t.right, t.known)
+		low, high := stats.Wilson(float64(t.right), float64(t.known))
 		c.Note("accuracy %.1f%% (%d of %d; 95%% interval %.1f to %.1f)",
 			100*float64(t.right)/float64(t.known), t.right, t.known, 100*low, 100*high)
 	}
@@ -87,12 +88,4 @@ func (s summary) report(c *Console, questions []*question, out string) {
 		}
 		c.Note("%d of %d questions are done%s", t.questions, len(questions), again)
 	}
-}
-
-// wilson returns Wilson's 95% interval for a share, which holds up for few trials and for shares near 0 or 1.
-func wilson(successes, trials int) (low, high float64) {
-	const z = 1.959964
-	k, n := float64(successes), float64(trials)
-	centre, reach := k+z*z/2, z*math.Sqrt(k*(n-k)/n+z*z/4)
-	return max(0, (centre-reach)/(n+z*z)), min(1, (centre+reach)/(n+z*z))
 }

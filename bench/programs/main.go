@@ -12,7 +12,10 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/answer"
@@ -123,18 +126,26 @@ func (b bench) verifier(ctx context.Context, programs []assay.Record) (*verifier
 	return m, nil
 }
 
+// report prints how the trained verifier votes under both rules, and for comparison the built-in one.
 func report(ctx context.Context, name string, records []assay.Record, m *verifier.Model) error {
+	trained, err := scoreAll(ctx, m, records)
+	if err != nil {
+		return err
+	}
+	builtIn, err := scoreAll(ctx, verifier.Default(), records)
+	if err != nil {
+		return err
+	}
 	for _, row := range []struct {
 		name   string
-		model  *verifier.Model
-		voting *assay.Voting
+		scores [][]assay.Score
+		voting assay.Voting
 	}{
-		{"trained, sum of scores", m, &assay.Voting{}},
-		{"trained, its fitted rule", m, nil},
-		{"built-in", verifier.Default(), nil},
+		{"trained, its fitted rule", trained, m.Voting()},
+		{"trained, sum of scores", trained, assay.Voting{}},
+		{"built-in", builtIn, verifier.Default().Voting()},
 	} {
-		settings := eval.Settings{Judge: pal.Judge(ctx, nil), Voting: row.voting}
-		r, err := eval.Evaluate(ctx, pal.Scorer(row.model, nil), records, settings)
+		r, err := eval.EvaluateScores(ctx, row.scores, records, eval.Settings{Judge: pal.Judge(ctx, nil), Voting: &row.voting})
 		if err != nil {
 			return err
 		}
@@ -145,4 +156,17 @@ func report(ctx context.Context, name string, records []assay.Record, m *verifie
 			name, row.name, *r.Single, *r.Majority, *r.Pick, r.Gain.Mean, r.Gain.Low, r.Gain.High, *r.Ranking)
 	}
 	return nil
+}
+
+func scoreAll(ctx context.Context, m *verifier.Model, records []assay.Record) ([][]assay.Score, error) {
+	scores := make([][]assay.Score, len(records))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, r := range records {
+		group.Go(func() (err error) {
+			scores[i], err = pal.Scorer(m, nil).Score(ctx, r.Problem, r.Solutions())
+			return err
+		})
+	}
+	return scores, group.Wait()
 }

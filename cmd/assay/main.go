@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -49,9 +48,8 @@ var verbs = []verb{
 }
 
 func main() {
-	// Most of the heap is weights and buffers that live to the end, so the default would double it for little gain.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(15)
+		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

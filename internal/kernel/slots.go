@@ -2,10 +2,27 @@ package kernel
 
 // A cache of keys and values gains one token at a time, so it writes into a Packed and never packs a whole matrix.
 
-// Zero makes p a k x n operand of zeros.
-func (p *Packed) Zero(k, n int) {
-	p.Reset(k, n)
-	clear(p.data)
+// Slots are operands of one shape, side by side in memory. Finding one reads no memory of its own, which matters when
+// each is small, cold and used once.
+type Slots struct {
+	data       []float32
+	k, n, size int
+}
+
+// NewSlots returns count operands of k x n zeros.
+func NewSlots(count, k, n int) Slots {
+	size := k * roundUp(n, active.panel)
+	return Slots{aligned(count * size), k, n, size}
+}
+
+// At returns operand i, which shares the slots' memory.
+func (s *Slots) At(i int) *Packed { return &Packed{s.data[i*s.size:][:s.size:s.size], s.k, s.n} }
+
+// Copy makes s equal to slots of the same number and shape.
+func (s *Slots) Copy(from *Slots) {
+	sameLength(s.k, from.k)
+	sameLength(len(s.data), len(from.data))
+	copy(s.data, from.data)
 }
 
 // SetRow writes row k.
@@ -25,11 +42,4 @@ func (p *Packed) SetColumn(j int, column []float32) {
 	for k, v := range column {
 		panel[k*width] = v
 	}
-}
-
-// Copy makes p equal to an operand of the same shape.
-func (p *Packed) Copy(from *Packed) {
-	sameLength(p.k, from.k)
-	sameLength(p.n, from.n)
-	copy(p.data, from.data)
 }

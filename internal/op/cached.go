@@ -7,25 +7,18 @@ const PageTokens = 32
 
 // A Page holds every layer's keys and values for consecutive tokens of a path, as the matrix product reads them.
 type Page struct {
-	keysT, values []kernel.Packed // (D,PageTokens) and (PageTokens,D), for each layer and key/value head
+	keysT, values kernel.Slots // (D,PageTokens) and (PageTokens,D), for each layer and key/value head
 }
 
 // NewPage makes a page for a network of that many layers, each with groups key/value heads of the given width.
 func NewPage(layers, groups, width int) *Page {
-	p := &Page{make([]kernel.Packed, layers*groups), make([]kernel.Packed, layers*groups)}
-	for i := range p.keysT {
-		p.keysT[i].Zero(width, PageTokens)
-		p.values[i].Zero(PageTokens, width)
-	}
-	return p
+	return &Page{kernel.NewSlots(layers*groups, width, PageTokens), kernel.NewSlots(layers*groups, PageTokens, width)}
 }
 
 // Copy makes p equal to another page of the same network.
 func (p *Page) Copy(from *Page) {
-	for i := range p.keysT {
-		p.keysT[i].Copy(&from.keysT[i])
-		p.values[i].Copy(&from.values[i])
-	}
+	p.keysT.Copy(&from.keysT)
+	p.values.Copy(&from.values)
 }
 
 // AddCached appends a causal segment that takes the positions from depth on, of a path whose keys and values are in pages.
@@ -73,8 +66,8 @@ type recalling struct {
 func (r recalling) store() {
 	for t, position := range r.forest.Positions {
 		row, page, at := r.qkv.Row(t), r.forest.pages[t][position/PageTokens], int(position%PageTokens)
-		page.keysT[r.slot].SetColumn(at, row[r.keyColumn(r.group):][:r.Width])
-		page.values[r.slot].SetRow(at, row[r.valueColumn(r.group):][:r.Width])
+		page.keysT.At(r.slot).SetColumn(at, row[r.keyColumn(r.group):][:r.Width])
+		page.values.At(r.slot).SetRow(at, row[r.valueColumn(r.group):][:r.Width])
 	}
 }
 
@@ -90,8 +83,7 @@ func (r recalling) attend(y matrix, rows Span, s *attentionScratch) {
 	s.p = sized(s.p, s.stack.Rows, blocks(longest, PageTokens)*PageTokens)
 
 	r.eachPage(rows, longest, func(page *Page, lo, hi int, keys Span) {
-		kernel.MatMul(s.p.Slice(lo*share, hi*share, keys.Start, keys.Start+PageTokens),
-			band(s.stack, lo*share, hi*share), &page.keysT[r.slot], nil)
+		kernel.MatMul(s.p.Slice(lo*share, hi*share, keys.Start, keys.End), band(s.stack, lo*share, hi*share), page.keysT.At(r.slot), nil)
 	})
 	for i := range s.p.Rows {
 		row, visible := s.p.Row(i), r.forest.Positions[rows.Start+i/share]+1
@@ -100,7 +92,7 @@ func (r recalling) attend(y matrix, rows Span, s *attentionScratch) {
 	}
 	clear(s.stack.Data)
 	r.eachPage(rows, longest, func(page *Page, lo, hi int, keys Span) {
-		kernel.MatMulAdd(band(s.stack, lo*share, hi*share), s.p.Slice(lo*share, hi*share, keys.Start, keys.End), &page.values[r.slot])
+		kernel.MatMulAdd(band(s.stack, lo*share, hi*share), s.p.Slice(lo*share, hi*share, keys.Start, keys.End), page.values.At(r.slot))
 	})
 	for i := range rows.Len() {
 		copy(part(y, rows.Start+i), s.stack.Data[i*share*r.Width:])

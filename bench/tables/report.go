@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/stats"
@@ -28,7 +29,7 @@ func (t table) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "| %s | %s | tokens |\n|---|%s\n", t.title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)+1))
 	for _, r := range t.rows {
-		results, baseline := append(r.results, pooled(r.results)), append(r.baseline, pooled(r.baseline))
+		results, baseline := withPooled(r.results), withPooled(r.baseline)
 		fmt.Fprintf(&text, "| %s |", r.name)
 		for i := range columns {
 			if r.baseline == nil {
@@ -44,6 +45,8 @@ func (t table) String() string {
 	}
 	return text.String()
 }
+
+func withPooled(results []result) []result { return append(slices.Clip(results), pooled(results)) }
 
 func pooled(results []result) (all result) {
 	for _, r := range results {

@@ -97,7 +97,7 @@ func (c *column) decodePage(entries int, repetitions, definitions []byte, encodi
 	}
 	switch {
 	case count == 0:
-	case encoding == format.RLEDictionary || encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // older writers use it
 		p.values = c.dictionary
 		p.indices, err = decodeIndices(data, count, c.dictionary.count)
 	default:

@@ -22,7 +22,9 @@ import (
 	"github.com/assay/assay/verifier"
 )
 
-func tinyTraining(steps int) assay.Training { return assay.Training{Width: 32, Layers: 1, Steps: steps} }
+func tinyTraining(steps int) assay.Training {
+	return assay.Training{Width: 32, Layers: 1, Steps: steps}
+}
 
 func mustTrain(t *testing.T, records []assay.Record, s assay.Training) *local.Generator {
 	t.Helper()
@@ -63,7 +65,7 @@ func TestTrainLearnsReferencesAndRightSamplesOnly(t *testing.T) {
 	want := []string{"Two and two.\nThe answer is 4.", "It is 5, I think.", "The answer is 6."}
 	records := []assay.Record{taught("apples?", want[0]), taught("pears?", ""), taught("plums?", "")}
 	records[1].Samples = append(slices.Clone(wrong), assay.Sample{Solution: assay.Solution{Text: want[1]}, Label: assay.Right})
-	records[2].Samples, records[2].Answer = append(wrong, assay.Sample{Solution: assay.Solution{Text: want[2]}}), "6"
+	records[2].Samples, records[2].Answer = slices.Concat(wrong, []assay.Sample{{Solution: assay.Solution{Text: want[2]}}}), "6"
 
 	s := tinyTraining(150)
 	s.Rate, s.BatchSize = 1e-2, 6

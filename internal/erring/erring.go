@@ -92,7 +92,9 @@ func Unseen(task tasks.Settings, n int) ([]assay.Record, error) {
 }
 
 // Test returns n questions of the test split.
-func Test(task tasks.Settings, n int) ([]assay.Record, error) { return questions(task, tasks.Test, 0, n) }
+func Test(task tasks.Settings, n int) ([]assay.Record, error) {
+	return questions(task, tasks.Test, 0, n)
+}
 
 // questions returns n records, without samples, from a place in the one order that the recipe uses.
 func questions(task tasks.Settings, split tasks.Split, from, n int) ([]assay.Record, error) {

@@ -21,10 +21,10 @@ import (
 )
 
 // A size is how many questions each stage takes, and for how many steps the generator is trained.
-type size struct{ taught, sampled, searched, tested, steps int }
+type size struct{ taught, sampled, tested, steps int }
 
 func main() {
-	if err := run(context.Background(), os.Stdout, size{10000, 1000, 200, 100, 1400}); err != nil {
+	if err := run(context.Background(), os.Stdout, size{10000, 1000, 100, 1400}); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -57,9 +57,9 @@ func run(ctx context.Context, out io.Writer, n size) error {
 	}
 
 	fmt.Fprintln(out, "Searching, and learning from the searches.")
-	brief := assay.Training{Steps: n.steps / 8}
-	result, err := selfthink.Run(ctx, selfthink.Models{Generator: generator, Step: step, Path: path}, sampled[:n.searched], selfthink.Settings{
-		Rounds: 1, Validation: unseen, Search: mcts.Settings{Iterations: 24, PathTokens: 100},
+	brief := assay.Training{Steps: n.steps / 10, Dropout: -1}
+	result, err := selfthink.Run(ctx, selfthink.Models{Generator: generator, Step: step, Path: path}, sampled, selfthink.Settings{
+		Rounds: 1, Validation: unseen, Search: mcts.Settings{Iterations: 12, PathTokens: 100},
 		GeneratorTraining: brief, VerifierTraining: brief,
 	})
 	if err != nil {
@@ -69,17 +69,17 @@ func run(ctx context.Context, out io.Writer, n size) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "\nOn %d unseen questions:\n%3.0f%%  self-consistency over 24 samples\n", len(unseen), 100*voted)
-	fmt.Fprintf(out, "%3.0f%%  tree search of 24 iterations\n", 100*result.Rounds[0].Accuracy)
+	fmt.Fprintf(out, "\nOn %d unseen questions:\n%3.0f%%  self-consistency over 12 samples\n", len(unseen), 100*voted)
+	fmt.Fprintf(out, "%3.0f%%  tree search of 12 iterations\n", 100*result.Rounds[0].Accuracy)
 	fmt.Fprintf(out, "%3.0f%%  the same after self-thinking, which kept %d of %d solutions\n",
 		100*result.Rounds[1].Accuracy, result.Rounds[1].Kept, result.Rounds[1].Found)
 	return nil
 }
 
-// sample replaces a record's samples by the generator's own.
+// sample replaces a record's samples by the generator's own, and by the reference, so that one at least is right.
 func sample(ctx context.Context, g assay.Generator, r *assay.Record) error {
 	outcome, err := solve.Vote(ctx, g, r.Problem, solve.Settings{N: 8, MaxTokens: 100})
-	r.Samples = nil
+	r.Samples = []assay.Sample{{Solution: r.Reference}}
 	for _, a := range outcome.Attempts {
 		r.Samples = append(r.Samples, assay.Sample{Solution: assay.Solution{Text: a.Text}, CutOff: a.CutOff})
 	}
@@ -88,7 +88,7 @@ func sample(ctx context.Context, g assay.Generator, r *assay.Record) error {
 
 func voteAccuracy(ctx context.Context, g assay.Generator, records []assay.Record) (share float64, err error) {
 	for _, r := range records {
-		outcome, err := solve.Vote(ctx, g, r.Problem, solve.Settings{N: 24, MaxTokens: 100})
+		outcome, err := solve.Vote(ctx, g, r.Problem, solve.Settings{N: 12, MaxTokens: 100})
 		if err != nil {
 			return 0, err
 		}

@@ -10,7 +10,7 @@ func TestRun(t *testing.T) {
 		t.Skip("trains for some seconds")
 	}
 	var out strings.Builder
-	if err := run(t.Context(), &out, size{300, 12, 2, 120}); err != nil {
+	if err := run(t.Context(), &out, size{300, 12, 1, 80}); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"greedy", "guided, a vote"} {

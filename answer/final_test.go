@@ -155,7 +155,7 @@ func TestRealAgreement(t *testing.T) {
 			all++
 			if got, _ := answer.Final(sample.Text); answer.Equal(got, sample.Final) {
 				agreed++
-			} else if testing.Verbose() {
+			} else if (all-agreed)%50 == 0 { // a sample of them
 				t.Logf("read %q, stored %q: %q", got, sample.Final, sample.Text[max(0, len(sample.Text)-110):])
 			}
 			if work, _, found := strings.Cut(sample.Text, "The answer is"); found && i == 0 {

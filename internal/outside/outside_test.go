@@ -91,7 +91,7 @@ func elsewhere(t *testing.T) shell {
 		"GOPRIVATE=" + module, "GONOPROXY=" + module, "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0",
 		"GOPROXY=" + fileURL(filepath.Join(here.run("go", "env", "GOMODCACHE"), "cache", "download")),
 		"GOMODCACHE=" + filepath.Join(home.folder, "modules"),
-		"GOFLAGS=-modcacherw -trimpath", // without paths, the build cache serves the next run too
+		"GOFLAGS=-modcacherw -trimpath " + os.Getenv("GOFLAGS"), // without paths, the build cache serves the next run too
 	}}
 }
 

@@ -93,11 +93,11 @@ func (s Survey) find(ctx context.Context, method Method, problem assay.Problem) 
 	}
 	f, seen := Finding{Question: problem.Question, Tokens: outcome.Tokens}, map[string]bool{}
 	if outcome.Pick != nil {
-		f.Answer = outcome.Pick.Answer
+		f.Answer = asSaved(outcome.Pick.Answer)
 	}
 	for _, a := range outcome.Attempts {
 		if !s.Brief && !a.CutOff && !seen[a.Text] {
-			kept := Attempt{Text: a.Text, Answer: a.Answer}
+			kept := Attempt{Text: asSaved(a.Text), Answer: asSaved(a.Answer)}
 			if a.Score != nil {
 				kept.Raw = &a.Score.Raw
 			}
@@ -106,6 +106,9 @@ func (s Survey) find(ctx context.Context, method Method, problem assay.Problem) 
 	}
 	return f, nil
 }
+
+// asSaved replaces the stray bytes that a model may write, as JSON does, so that a resumed run has the same findings.
+func asSaved(text string) string { return string([]rune(text)) }
 
 // resume reads the file and opens it for appending, without the part of a line that a kill may have left.
 func (s Survey) resume() (known map[string]Finding, file *os.File, err error) {

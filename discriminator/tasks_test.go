@@ -12,7 +12,7 @@ import (
 // TestRealLearnsTheGeneratedTasks prints the documented figures with -v.
 func TestRealLearnsTheGeneratedTasks(t *testing.T) {
 	testenv.Slow(t)
-	for task, steps := range map[tasks.Task]int{tasks.CoinFlip: 1800, tasks.ShuffledObjects: 3000, tasks.WordProblems: 1000} {
+	for _, task := range []tasks.Task{tasks.CoinFlip, tasks.ShuffledObjects, tasks.WordProblems} {
 		generate := func(split tasks.Split, questions int) []assay.Record {
 			records, err := tasks.Generate(tasks.Settings{Task: task, Split: split, Questions: questions, MissingAndExtra: true})
 			if err != nil {
@@ -20,7 +20,7 @@ func TestRealLearnsTheGeneratedTasks(t *testing.T) {
 			}
 			return records
 		}
-		m := trained(t, generate(tasks.Train, 20000), discriminator.Settings{Training: assay.Training{Width: 64, Layers: 2, Steps: steps}})
+		m := trained(t, generate(tasks.Train, 20000), discriminator.Settings{Training: assay.Training{Width: 64, Layers: 2, Steps: 3000}})
 		accuracy, err := discriminator.Measure(t.Context(), m, pairsOf(t, generate(tasks.Test, 500)))
 		t.Logf("%v: %v after %.0f s", task, accuracy, m.Report().Seconds)
 		if err != nil || accuracy.Right < 0.95*float64(accuracy.Pairs) {

@@ -7034,6 +7034,10 @@ loop3:
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
 	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
+	VSHL $23, V21.S4, V21.S4
 	VMOV V5.B16, V22.B16
 	VFMLA V14.S4, V4.S4, V22.S4
 	VMOV V5.B16, V23.B16
@@ -7074,14 +7078,10 @@ loop3:
 	VFMLA V16.S4, V26.S4, V15.S4
 	VMOV V9.B16, V16.B16
 	VFMLA V17.S4, V22.S4, V16.S4
-	VSHL $23, V18.S4, V17.S4
-	VSHL $23, V19.S4, V18.S4
-	VSHL $23, V20.S4, V19.S4
-	VSHL $23, V21.S4, V20.S4
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e32def1 // fmul v17.4s, v23.4s, v18.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
 	FMOVQ F17, 0(R2)
 	FMOVQ F14, 16(R2)
 	FMOVQ F15, 32(R2)
@@ -7109,6 +7109,7 @@ loop4:
 	WORD $0x4e23d5cf // fadd v15.4s, v14.4s, v3.4s
 	WORD $0x4ea3d5f0 // fsub v16.4s, v15.4s, v3.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	VSHL $23, V15.S4, V15.S4
 	VMOV V5.B16, V16.B16
 	VFMLA V14.S4, V4.S4, V16.S4
 	VMOV V6.B16, V17.B16
@@ -7119,8 +7120,7 @@ loop4:
 	VFMLA V14.S4, V16.S4, V17.S4
 	VMOV V9.B16, V16.B16
 	VFMLA V14.S4, V17.S4, V16.S4
-	VSHL $23, V15.S4, V14.S4
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x6e2fde0e // fmul v14.4s, v16.4s, v15.4s
 	FMOVQ F14, 0(R2)
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	ADD $16, R2
@@ -7147,6 +7147,7 @@ moved2:
 	WORD $0x4e23d401 // fadd v1.4s, v0.4s, v3.4s
 	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	VSHL $23, V1.S4, V1.S4
 	VMOV V5.B16, V2.B16
 	VFMLA V0.S4, V4.S4, V2.S4
 	VMOV V6.B16, V3.B16
@@ -7157,8 +7158,7 @@ moved2:
 	VFMLA V0.S4, V2.S4, V3.S4
 	VMOV V9.B16, V2.B16
 	VFMLA V0.S4, V3.S4, V2.S4
-	VSHL $23, V1.S4, V0.S4
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc40 // fmul v0.4s, v2.4s, v1.4s
 	MOVD R2, R26
 	VST1.P V0.S[0], 4(R26)
 	CMP $1, R3
@@ -7346,37 +7346,37 @@ done3:
 TEXT ·geluNEON(SB), NOSPLIT, $0-48
 	MOVD $0x41200000, R26 // 10
 	VDUP R26, V0.S4
-	MOVD $0x37c82acc, R26 // 2.3861787e-05
-	VDUP R26, V1.S4
-	MOVD $0xba34b4fd, R26 // -0.00068934244
-	VDUP R26, V2.S4
-	MOVD $0x3c002e2a, R26 // 0.007823506
-	VDUP R26, V3.S4
-	MOVD $0xbd59338a, R26 // -0.053027667
-	VDUP R26, V4.S4
-	MOVD $0xbeeb077d, R26 // -0.4590415
-	VDUP R26, V5.S4
-	MOVD $0xbf9357f6, R26 // -1.1511219
-	VDUP R26, V6.S4
-	MOVD $0xbf800000, R26 // -1
-	VDUP R26, V7.S4
-	MOVD $0xc2820000, R26 // -65
-	VDUP R26, V8.S4
-	MOVD $0x4b400041, R26 // 1.2582977e+07
-	VDUP R26, V9.S4
-	MOVD $0x59addd23, R26 // 6.117289e+15
-	VDUP R26, V10.S4
-	MOVD $0x5b1e754f, R26 // 4.460203e+16
-	VDUP R26, V11.S4
-	MOVD $0x5c635baa, R26 // 2.5598242e+17
-	VDUP R26, V12.S4
-	MOVD $0x5d75fcde, R26 // 1.1078304e+18
-	VDUP R26, V13.S4
-	MOVD $0x5e317215, R26 // 3.1965763e+18
-	VDUP R26, V14.S4
-	MOVD $0x5e800000, R26 // 4.611686e+18
-	VDUP R26, V15.S4
 	MOVD $0x00000000, R26 // 0
+	VDUP R26, V1.S4
+	MOVD $0x37c82acc, R26 // 2.3861787e-05
+	VDUP R26, V2.S4
+	MOVD $0xba34b4fd, R26 // -0.00068934244
+	VDUP R26, V3.S4
+	MOVD $0x3c002e2a, R26 // 0.007823506
+	VDUP R26, V4.S4
+	MOVD $0xbd59338a, R26 // -0.053027667
+	VDUP R26, V5.S4
+	MOVD $0xbeeb077d, R26 // -0.4590415
+	VDUP R26, V6.S4
+	MOVD $0xbf9357f6, R26 // -1.1511219
+	VDUP R26, V7.S4
+	MOVD $0xbf800000, R26 // -1
+	VDUP R26, V8.S4
+	MOVD $0xc2820000, R26 // -65
+	VDUP R26, V9.S4
+	MOVD $0x4b400041, R26 // 1.2582977e+07
+	VDUP R26, V10.S4
+	MOVD $0x59addd23, R26 // 6.117289e+15
+	VDUP R26, V11.S4
+	MOVD $0x5b1e754f, R26 // 4.460203e+16
+	VDUP R26, V12.S4
+	MOVD $0x5c635baa, R26 // 2.5598242e+17
+	VDUP R26, V13.S4
+	MOVD $0x5d75fcde, R26 // 1.1078304e+18
+	VDUP R26, V14.S4
+	MOVD $0x5e317215, R26 // 3.1965763e+18
+	VDUP R26, V15.S4
+	MOVD $0x5e800000, R26 // 4.611686e+18
 	VDUP R26, V16.S4
 	MOVD y_base+0(FP), R0
 	MOVD x_base+24(FP), R1
@@ -7391,64 +7391,64 @@ loop1:
 	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
 	WORD $0x4ea0f673 // fmin v19.4s, v19.4s, v0.4s
 	WORD $0x4ea0f694 // fmin v20.4s, v20.4s, v0.4s
-	VMOV V2.B16, V21.B16
-	VFMLA V19.S4, V1.S4, V21.S4
-	VMOV V2.B16, V22.B16
-	VFMLA V20.S4, V1.S4, V22.S4
-	VMOV V3.B16, V23.B16
-	VFMLA V19.S4, V21.S4, V23.S4
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
 	VMOV V3.B16, V21.B16
-	VFMLA V20.S4, V22.S4, V21.S4
-	VMOV V4.B16, V22.B16
-	VFMLA V19.S4, V23.S4, V22.S4
+	VFMLA V19.S4, V2.S4, V21.S4
+	VMOV V3.B16, V22.B16
+	VFMLA V20.S4, V2.S4, V22.S4
 	VMOV V4.B16, V23.B16
-	VFMLA V20.S4, V21.S4, V23.S4
-	VMOV V5.B16, V21.B16
-	VFMLA V19.S4, V22.S4, V21.S4
-	VMOV V5.B16, V22.B16
-	VFMLA V20.S4, V23.S4, V22.S4
-	VMOV V6.B16, V23.B16
 	VFMLA V19.S4, V21.S4, V23.S4
-	VMOV V6.B16, V21.B16
+	VMOV V4.B16, V21.B16
 	VFMLA V20.S4, V22.S4, V21.S4
-	VMOV V7.B16, V22.B16
+	VMOV V5.B16, V22.B16
 	VFMLA V19.S4, V23.S4, V22.S4
-	VMOV V7.B16, V23.B16
+	VMOV V5.B16, V23.B16
 	VFMLA V20.S4, V21.S4, V23.S4
-	WORD $0x4e28f6d5 // fmax v21.4s, v22.4s, v8.4s
-	WORD $0x4e28f6f6 // fmax v22.4s, v23.4s, v8.4s
-	WORD $0x4e29d6b7 // fadd v23.4s, v21.4s, v9.4s
-	WORD $0x4e29d6d8 // fadd v24.4s, v22.4s, v9.4s
-	WORD $0x4ea9d6f9 // fsub v25.4s, v23.4s, v9.4s
-	WORD $0x4ea9d71a // fsub v26.4s, v24.4s, v9.4s
+	VMOV V6.B16, V21.B16
+	VFMLA V19.S4, V22.S4, V21.S4
+	VMOV V6.B16, V22.B16
+	VFMLA V20.S4, V23.S4, V22.S4
+	VMOV V7.B16, V23.B16
+	VFMLA V19.S4, V21.S4, V23.S4
+	VMOV V7.B16, V21.B16
+	VFMLA V20.S4, V22.S4, V21.S4
+	VMOV V8.B16, V22.B16
+	VFMLA V19.S4, V23.S4, V22.S4
+	VMOV V8.B16, V23.B16
+	VFMLA V20.S4, V21.S4, V23.S4
+	WORD $0x4e29f6d5 // fmax v21.4s, v22.4s, v9.4s
+	WORD $0x4e29f6f6 // fmax v22.4s, v23.4s, v9.4s
+	WORD $0x4e2ad6b7 // fadd v23.4s, v21.4s, v10.4s
+	WORD $0x4e2ad6d8 // fadd v24.4s, v22.4s, v10.4s
+	WORD $0x4eaad6f9 // fsub v25.4s, v23.4s, v10.4s
+	WORD $0x4eaad71a // fsub v26.4s, v24.4s, v10.4s
 	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
 	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	VMOV V11.B16, V25.B16
-	VFMLA V21.S4, V10.S4, V25.S4
-	VMOV V11.B16, V26.B16
-	VFMLA V22.S4, V10.S4, V26.S4
-	VMOV V12.B16, V27.B16
-	VFMLA V21.S4, V25.S4, V27.S4
+	VSHL $23, V23.S4, V23.S4
+	VSHL $23, V24.S4, V24.S4
 	VMOV V12.B16, V25.B16
-	VFMLA V22.S4, V26.S4, V25.S4
-	VMOV V13.B16, V26.B16
-	VFMLA V21.S4, V27.S4, V26.S4
+	VFMLA V21.S4, V11.S4, V25.S4
+	VMOV V12.B16, V26.B16
+	VFMLA V22.S4, V11.S4, V26.S4
 	VMOV V13.B16, V27.B16
-	VFMLA V22.S4, V25.S4, V27.S4
-	VMOV V14.B16, V25.B16
-	VFMLA V21.S4, V26.S4, V25.S4
-	VMOV V14.B16, V26.B16
-	VFMLA V22.S4, V27.S4, V26.S4
-	VMOV V15.B16, V27.B16
 	VFMLA V21.S4, V25.S4, V27.S4
-	VMOV V15.B16, V21.B16
+	VMOV V13.B16, V25.B16
+	VFMLA V22.S4, V26.S4, V25.S4
+	VMOV V14.B16, V26.B16
+	VFMLA V21.S4, V27.S4, V26.S4
+	VMOV V14.B16, V27.B16
+	VFMLA V22.S4, V25.S4, V27.S4
+	VMOV V15.B16, V25.B16
+	VFMLA V21.S4, V26.S4, V25.S4
+	VMOV V15.B16, V26.B16
+	VFMLA V22.S4, V27.S4, V26.S4
+	VMOV V16.B16, V27.B16
+	VFMLA V21.S4, V25.S4, V27.S4
+	VMOV V16.B16, V21.B16
 	VFMLA V22.S4, V26.S4, V21.S4
-	VSHL $23, V23.S4, V22.S4
-	VSHL $23, V24.S4, V23.S4
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
-	WORD $0x4e30f652 // fmax v18.4s, v18.4s, v16.4s
+	WORD $0x6e37df76 // fmul v22.4s, v27.4s, v23.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	VFMLS V22.S4, V19.S4, V17.S4
 	VFMLS V21.S4, V20.S4, V18.S4
 	FMOVQ F17, 0(R0)
@@ -7467,35 +7467,35 @@ loop2:
 	FMOVQ 0(R1), F17
 	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
 	WORD $0x4ea0f652 // fmin v18.4s, v18.4s, v0.4s
-	VMOV V2.B16, V19.B16
-	VFMLA V18.S4, V1.S4, V19.S4
-	VMOV V3.B16, V20.B16
+	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
+	VMOV V3.B16, V19.B16
+	VFMLA V18.S4, V2.S4, V19.S4
+	VMOV V4.B16, V20.B16
 	VFMLA V18.S4, V19.S4, V20.S4
-	VMOV V4.B16, V19.B16
+	VMOV V5.B16, V19.B16
 	VFMLA V18.S4, V20.S4, V19.S4
-	VMOV V5.B16, V20.B16
+	VMOV V6.B16, V20.B16
 	VFMLA V18.S4, V19.S4, V20.S4
-	VMOV V6.B16, V19.B16
+	VMOV V7.B16, V19.B16
 	VFMLA V18.S4, V20.S4, V19.S4
-	VMOV V7.B16, V20.B16
+	VMOV V8.B16, V20.B16
 	VFMLA V18.S4, V19.S4, V20.S4
-	WORD $0x4e28f693 // fmax v19.4s, v20.4s, v8.4s
-	WORD $0x4e29d674 // fadd v20.4s, v19.4s, v9.4s
-	WORD $0x4ea9d695 // fsub v21.4s, v20.4s, v9.4s
+	WORD $0x4e29f693 // fmax v19.4s, v20.4s, v9.4s
+	WORD $0x4e2ad674 // fadd v20.4s, v19.4s, v10.4s
+	WORD $0x4eaad695 // fsub v21.4s, v20.4s, v10.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	VMOV V11.B16, V21.B16
-	VFMLA V19.S4, V10.S4, V21.S4
-	VMOV V12.B16, V22.B16
+	VSHL $23, V20.S4, V20.S4
+	VMOV V12.B16, V21.B16
+	VFMLA V19.S4, V11.S4, V21.S4
+	VMOV V13.B16, V22.B16
 	VFMLA V19.S4, V21.S4, V22.S4
-	VMOV V13.B16, V21.B16
+	VMOV V14.B16, V21.B16
 	VFMLA V19.S4, V22.S4, V21.S4
-	VMOV V14.B16, V22.B16
+	VMOV V15.B16, V22.B16
 	VFMLA V19.S4, V21.S4, V22.S4
-	VMOV V15.B16, V21.B16
+	VMOV V16.B16, V21.B16
 	VFMLA V19.S4, V22.S4, V21.S4
-	VSHL $23, V20.S4, V19.S4
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
+	WORD $0x6e34deb3 // fmul v19.4s, v21.4s, v20.4s
 	VFMLS V19.S4, V18.S4, V17.S4
 	FMOVQ F17, 0(R0)
 	ADD $16, R1
@@ -7519,44 +7519,44 @@ done2:
 moved1:
 	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
 	WORD $0x4ea0f640 // fmin v0.4s, v18.4s, v0.4s
-	VMOV V2.B16, V2.B16
-	VFMLA V0.S4, V1.S4, V2.S4
-	VMOV V3.B16, V1.B16
-	VFMLA V0.S4, V2.S4, V1.S4
+	WORD $0x4e21f621 // fmax v1.4s, v17.4s, v1.4s
+	VMOV V3.B16, V3.B16
+	VFMLA V0.S4, V2.S4, V3.S4
 	VMOV V4.B16, V2.B16
-	VFMLA V0.S4, V1.S4, V2.S4
-	VMOV V5.B16, V1.B16
-	VFMLA V0.S4, V2.S4, V1.S4
+	VFMLA V0.S4, V3.S4, V2.S4
+	VMOV V5.B16, V3.B16
+	VFMLA V0.S4, V2.S4, V3.S4
 	VMOV V6.B16, V2.B16
-	VFMLA V0.S4, V1.S4, V2.S4
-	VMOV V7.B16, V1.B16
-	VFMLA V0.S4, V2.S4, V1.S4
-	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
-	WORD $0x4e29d422 // fadd v2.4s, v1.4s, v9.4s
-	WORD $0x4ea9d443 // fsub v3.4s, v2.4s, v9.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	VMOV V11.B16, V3.B16
-	VFMLA V1.S4, V10.S4, V3.S4
+	VFMLA V0.S4, V3.S4, V2.S4
+	VMOV V7.B16, V3.B16
+	VFMLA V0.S4, V2.S4, V3.S4
+	VMOV V8.B16, V2.B16
+	VFMLA V0.S4, V3.S4, V2.S4
+	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ad443 // fadd v3.4s, v2.4s, v10.4s
+	WORD $0x4eaad464 // fsub v4.4s, v3.4s, v10.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VSHL $23, V3.S4, V3.S4
 	VMOV V12.B16, V4.B16
-	VFMLA V1.S4, V3.S4, V4.S4
-	VMOV V13.B16, V3.B16
-	VFMLA V1.S4, V4.S4, V3.S4
+	VFMLA V2.S4, V11.S4, V4.S4
+	VMOV V13.B16, V5.B16
+	VFMLA V2.S4, V4.S4, V5.S4
 	VMOV V14.B16, V4.B16
-	VFMLA V1.S4, V3.S4, V4.S4
-	VMOV V15.B16, V3.B16
-	VFMLA V1.S4, V4.S4, V3.S4
-	VSHL $23, V2.S4, V1.S4
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e30f622 // fmax v2.4s, v17.4s, v16.4s
-	VFMLS V1.S4, V0.S4, V2.S4
+	VFMLA V2.S4, V5.S4, V4.S4
+	VMOV V15.B16, V5.B16
+	VFMLA V2.S4, V4.S4, V5.S4
+	VMOV V16.B16, V4.B16
+	VFMLA V2.S4, V5.S4, V4.S4
+	WORD $0x6e23dc82 // fmul v2.4s, v4.4s, v3.4s
+	VFMLS V2.S4, V0.S4, V1.S4
 	MOVD R0, R26
-	VST1.P V2.S[0], 4(R26)
+	VST1.P V1.S[0], 4(R26)
 	CMP $1, R2
 	BEQ moved2
-	VST1.P V2.S[1], 4(R26)
+	VST1.P V1.S[1], 4(R26)
 	CMP $2, R2
 	BEQ moved2
-	VST1.P V2.S[2], 4(R26)
+	VST1.P V1.S[2], 4(R26)
 
 moved2:
 
@@ -7631,6 +7631,8 @@ loop1:
 	WORD $0x4ea4d75c // fsub v28.4s, v26.4s, v4.4s
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	VSHL $23, V25.S4, V25.S4
+	VSHL $23, V26.S4, V26.S4
 	VMOV V6.B16, V27.B16
 	VFMLA V24.S4, V5.S4, V27.S4
 	VMOV V6.B16, V28.B16
@@ -7651,10 +7653,8 @@ loop1:
 	VFMLA V24.S4, V27.S4, V29.S4
 	VMOV V10.B16, V24.B16
 	VFMLA V23.S4, V28.S4, V24.S4
-	VSHL $23, V25.S4, V23.S4
-	VSHL $23, V26.S4, V25.S4
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e39dfb7 // fmul v23.4s, v29.4s, v25.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	VMOV V12.B16, V25.B16
 	VFMLA V21.S4, V11.S4, V25.S4
 	VMOV V12.B16, V26.B16
@@ -7687,6 +7687,8 @@ loop1:
 	WORD $0x4ea4d79e // fsub v30.4s, v28.4s, v4.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	VSHL $23, V27.S4, V27.S4
+	VSHL $23, V28.S4, V28.S4
 	VMOV V6.B16, V29.B16
 	VFMLA V25.S4, V5.S4, V29.S4
 	VMOV V6.B16, V30.B16
@@ -7707,10 +7709,8 @@ loop1:
 	VFMLA V25.S4, V29.S4, V31.S4
 	VMOV V10.B16, V25.B16
 	VFMLA V26.S4, V30.S4, V25.S4
-	VSHL $23, V27.S4, V26.S4
-	VSHL $23, V28.S4, V27.S4
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e3bdffa // fmul v26.4s, v31.4s, v27.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	VFMLS V23.S4, V21.S4, V26.S4
 	VFMLS V24.S4, V22.S4, V25.S4
 	WORD $0x4ebad655 // fsub v21.4s, v18.4s, v26.4s
@@ -7747,6 +7747,7 @@ loop2:
 	WORD $0x4e24d6b6 // fadd v22.4s, v21.4s, v4.4s
 	WORD $0x4ea4d6d7 // fsub v23.4s, v22.4s, v4.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	VSHL $23, V22.S4, V22.S4
 	VMOV V6.B16, V23.B16
 	VFMLA V21.S4, V5.S4, V23.S4
 	VMOV V7.B16, V24.B16
@@ -7757,8 +7758,7 @@ loop2:
 	VFMLA V21.S4, V23.S4, V24.S4
 	VMOV V10.B16, V23.B16
 	VFMLA V21.S4, V24.S4, V23.S4
-	VSHL $23, V22.S4, V21.S4
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e36def5 // fmul v21.4s, v23.4s, v22.4s
 	VMOV V12.B16, V22.B16
 	VFMLA V20.S4, V11.S4, V22.S4
 	VMOV V13.B16, V23.B16
@@ -7775,6 +7775,7 @@ loop2:
 	WORD $0x4e24d6d7 // fadd v23.4s, v22.4s, v4.4s
 	WORD $0x4ea4d6f8 // fsub v24.4s, v23.4s, v4.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	VSHL $23, V23.S4, V23.S4
 	VMOV V6.B16, V24.B16
 	VFMLA V22.S4, V5.S4, V24.S4
 	VMOV V7.B16, V25.B16
@@ -7785,8 +7786,7 @@ loop2:
 	VFMLA V22.S4, V24.S4, V25.S4
 	VMOV V10.B16, V24.B16
 	VFMLA V22.S4, V25.S4, V24.S4
-	VSHL $23, V23.S4, V22.S4
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
 	VFMLS V21.S4, V20.S4, V22.S4
 	WORD $0x4eb6d654 // fsub v20.4s, v18.4s, v22.4s
 	WORD $0x4ea0aa73 // cmlt v19.4s, v19.4s, #0
@@ -7823,6 +7823,7 @@ moved1:
 	WORD $0x4e24d422 // fadd v2.4s, v1.4s, v4.4s
 	WORD $0x4ea4d454 // fsub v20.4s, v2.4s, v4.4s
 	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	VSHL $23, V2.S4, V2.S4
 	VMOV V6.B16, V20.B16
 	VFMLA V1.S4, V5.S4, V20.S4
 	VMOV V7.B16, V21.B16
@@ -7833,8 +7834,7 @@ moved1:
 	VFMLA V1.S4, V20.S4, V21.S4
 	VMOV V10.B16, V20.B16
 	VFMLA V1.S4, V21.S4, V20.S4
-	VSHL $23, V2.S4, V1.S4
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x6e22de81 // fmul v1.4s, v20.4s, v2.4s
 	VMOV V12.B16, V2.B16
 	VFMLA V0.S4, V11.S4, V2.S4
 	VMOV V13.B16, V11.B16
@@ -7851,6 +7851,7 @@ moved1:
 	WORD $0x4e24d443 // fadd v3.4s, v2.4s, v4.4s
 	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VSHL $23, V3.S4, V3.S4
 	VMOV V6.B16, V4.B16
 	VFMLA V2.S4, V5.S4, V4.S4
 	VMOV V7.B16, V5.B16
@@ -7861,8 +7862,7 @@ moved1:
 	VFMLA V2.S4, V4.S4, V5.S4
 	VMOV V10.B16, V4.B16
 	VFMLA V2.S4, V5.S4, V4.S4
-	VSHL $23, V3.S4, V2.S4
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dc82 // fmul v2.4s, v4.4s, v3.4s
 	VFMLS V1.S4, V0.S4, V2.S4
 	WORD $0x4ea2d640 // fsub v0.4s, v18.4s, v2.4s
 	WORD $0x4ea0aa61 // cmlt v1.4s, v19.4s, #0
@@ -7959,6 +7959,9 @@ loop1:
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	VSHL $23, V18.S4, V18.S4
+	VSHL $23, V19.S4, V19.S4
+	VSHL $23, V20.S4, V20.S4
 	VMOV V6.B16, V21.B16
 	VFMLA V17.S4, V5.S4, V21.S4
 	VMOV V6.B16, V22.B16
@@ -7989,12 +7992,9 @@ loop1:
 	VFMLA V15.S4, V23.S4, V17.S4
 	VMOV V10.B16, V15.B16
 	VFMLA V16.S4, V24.S4, V15.S4
-	VSHL $23, V18.S4, V16.S4
-	VSHL $23, V19.S4, V18.S4
-	VSHL $23, V20.S4, V19.S4
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e32deb0 // fmul v16.4s, v21.4s, v18.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
 	WORD $0x6e30dd92 // fmul v18.4s, v12.4s, v16.4s
 	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
 	WORD $0x6e2fddd4 // fmul v20.4s, v14.4s, v15.4s
@@ -8035,6 +8035,7 @@ loop2:
 	WORD $0x4e24d5ae // fadd v14.4s, v13.4s, v4.4s
 	WORD $0x4ea4d5cf // fsub v15.4s, v14.4s, v4.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	VSHL $23, V14.S4, V14.S4
 	VMOV V6.B16, V15.B16
 	VFMLA V13.S4, V5.S4, V15.S4
 	VMOV V7.B16, V16.B16
@@ -8045,8 +8046,7 @@ loop2:
 	VFMLA V13.S4, V15.S4, V16.S4
 	VMOV V10.B16, V15.B16
 	VFMLA V13.S4, V16.S4, V15.S4
-	VSHL $23, V14.S4, V13.S4
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2edded // fmul v13.4s, v15.4s, v14.4s
 	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
 	WORD $0x4ea0a98f // cmlt v15.4s, v12.4s, #0
 	VBSL V12.B16, V14.B16, V15.B16
@@ -8082,6 +8082,7 @@ moved1:
 	WORD $0x4e24d401 // fadd v1.4s, v0.4s, v4.4s
 	WORD $0x4ea4d422 // fsub v2.4s, v1.4s, v4.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	VSHL $23, V1.S4, V1.S4
 	VMOV V6.B16, V2.B16
 	VFMLA V0.S4, V5.S4, V2.S4
 	VMOV V7.B16, V3.B16
@@ -8092,8 +8093,7 @@ moved1:
 	VFMLA V0.S4, V2.S4, V3.S4
 	VMOV V10.B16, V2.B16
 	VFMLA V0.S4, V3.S4, V2.S4
-	VSHL $23, V1.S4, V0.S4
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc40 // fmul v0.4s, v2.4s, v1.4s
 	WORD $0x6e20dd81 // fmul v1.4s, v12.4s, v0.4s
 	WORD $0x4ea0a982 // cmlt v2.4s, v12.4s, #0
 	VBSL V12.B16, V1.B16, V2.B16
@@ -8187,6 +8187,8 @@ loop1:
 	WORD $0x4ea7d6d8 // fsub v24.4s, v22.4s, v7.4s
 	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	VSHL $23, V21.S4, V21.S4
+	VSHL $23, V22.S4, V22.S4
 	VMOV V9.B16, V23.B16
 	VFMLA V19.S4, V8.S4, V23.S4
 	VMOV V9.B16, V24.B16
@@ -8207,10 +8209,8 @@ loop1:
 	VFMLA V19.S4, V23.S4, V25.S4
 	VMOV V13.B16, V19.B16
 	VFMLA V20.S4, V24.S4, V19.S4
-	VSHL $23, V21.S4, V20.S4
-	VSHL $23, V22.S4, V21.S4
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35df34 // fmul v20.4s, v25.4s, v21.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
 	WORD $0x4e2ed695 // fadd v21.4s, v20.4s, v14.4s
 	WORD $0x4e2ed676 // fadd v22.4s, v19.4s, v14.4s
 	WORD $0x6e35fdd5 // fdiv v21.4s, v14.4s, v21.4s
@@ -8260,6 +8260,7 @@ loop2:
 	WORD $0x4e27d632 // fadd v18.4s, v17.4s, v7.4s
 	WORD $0x4ea7d653 // fsub v19.4s, v18.4s, v7.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	VSHL $23, V18.S4, V18.S4
 	VMOV V9.B16, V19.B16
 	VFMLA V17.S4, V8.S4, V19.S4
 	VMOV V10.B16, V20.B16
@@ -8270,8 +8271,7 @@ loop2:
 	VFMLA V17.S4, V19.S4, V20.S4
 	VMOV V13.B16, V19.B16
 	VFMLA V17.S4, V20.S4, V19.S4
-	VSHL $23, V18.S4, V17.S4
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x6e32de71 // fmul v17.4s, v19.4s, v18.4s
 	WORD $0x4e2ed632 // fadd v18.4s, v17.4s, v14.4s
 	WORD $0x6e32fdd2 // fdiv v18.4s, v14.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
@@ -8318,6 +8318,7 @@ moved1:
 	WORD $0x4e27d443 // fadd v3.4s, v2.4s, v7.4s
 	WORD $0x4ea7d464 // fsub v4.4s, v3.4s, v7.4s
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	VSHL $23, V3.S4, V3.S4
 	VMOV V9.B16, V4.B16
 	VFMLA V2.S4, V8.S4, V4.S4
 	VMOV V10.B16, V5.B16
@@ -8328,8 +8329,7 @@ moved1:
 	VFMLA V2.S4, V4.S4, V5.S4
 	VMOV V13.B16, V4.B16
 	VFMLA V2.S4, V5.S4, V4.S4
-	VSHL $23, V3.S4, V2.S4
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dc82 // fmul v2.4s, v4.4s, v3.4s
 	WORD $0x4e2ed443 // fadd v3.4s, v2.4s, v14.4s
 	WORD $0x6e23fdc3 // fdiv v3.4s, v14.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -8413,6 +8413,9 @@ loop1:
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
 	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
 	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	VSHL $23, V16.S4, V16.S4
+	VSHL $23, V17.S4, V17.S4
+	VSHL $23, V18.S4, V18.S4
 	VMOV V4.B16, V19.B16
 	VFMLA V13.S4, V3.S4, V19.S4
 	VMOV V4.B16, V20.B16
@@ -8443,12 +8446,9 @@ loop1:
 	VFMLA V14.S4, V21.S4, V13.S4
 	VMOV V8.B16, V14.B16
 	VFMLA V15.S4, V22.S4, V14.S4
-	VSHL $23, V16.S4, V15.S4
-	VSHL $23, V17.S4, V16.S4
-	VSHL $23, V18.S4, V17.S4
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e30de6f // fmul v15.4s, v19.4s, v16.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
 	WORD $0x6e2ddd71 // fmul v17.4s, v11.4s, v13.4s
 	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
@@ -8485,6 +8485,7 @@ loop2:
 	WORD $0x4e22d56c // fadd v12.4s, v11.4s, v2.4s
 	WORD $0x4ea2d58d // fsub v13.4s, v12.4s, v2.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	VSHL $23, V12.S4, V12.S4
 	VMOV V4.B16, V13.B16
 	VFMLA V11.S4, V3.S4, V13.S4
 	VMOV V5.B16, V14.B16
@@ -8495,8 +8496,7 @@ loop2:
 	VFMLA V11.S4, V13.S4, V14.S4
 	VMOV V8.B16, V13.B16
 	VFMLA V11.S4, V14.S4, V13.S4
-	VSHL $23, V12.S4, V11.S4
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x6e2cddab // fmul v11.4s, v13.4s, v12.4s
 	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
 	WORD $0x4ea0a94d // cmlt v13.4s, v10.4s, #0
 	VBSL V10.B16, V12.B16, V13.B16
@@ -8528,6 +8528,7 @@ moved1:
 	WORD $0x4e22d401 // fadd v1.4s, v0.4s, v2.4s
 	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	VSHL $23, V1.S4, V1.S4
 	VMOV V4.B16, V2.B16
 	VFMLA V0.S4, V3.S4, V2.S4
 	VMOV V5.B16, V3.B16
@@ -8538,8 +8539,7 @@ moved1:
 	VFMLA V0.S4, V2.S4, V3.S4
 	VMOV V8.B16, V2.B16
 	VFMLA V0.S4, V3.S4, V2.S4
-	VSHL $23, V1.S4, V0.S4
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc40 // fmul v0.4s, v2.4s, v1.4s
 	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
 	WORD $0x4ea0a942 // cmlt v2.4s, v10.4s, #0
 	VBSL V10.B16, V1.B16, V2.B16
@@ -8603,6 +8603,8 @@ loop1:
 	WORD $0x4ea2d5f1 // fsub v17.4s, v15.4s, v2.4s
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
 	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	VSHL $23, V14.S4, V14.S4
+	VSHL $23, V15.S4, V15.S4
 	VMOV V4.B16, V16.B16
 	VFMLA V12.S4, V3.S4, V16.S4
 	VMOV V4.B16, V17.B16
@@ -8623,10 +8625,8 @@ loop1:
 	VFMLA V12.S4, V16.S4, V18.S4
 	VMOV V8.B16, V12.B16
 	VFMLA V13.S4, V17.S4, V12.S4
-	VSHL $23, V14.S4, V13.S4
-	VSHL $23, V15.S4, V14.S4
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2ede4d // fmul v13.4s, v18.4s, v14.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x4e29d5ae // fadd v14.4s, v13.4s, v9.4s
 	WORD $0x4e29d58f // fadd v15.4s, v12.4s, v9.4s
 	WORD $0x6e2efd2e // fdiv v14.4s, v9.4s, v14.4s
@@ -8666,6 +8666,7 @@ loop2:
 	WORD $0x4e22d56c // fadd v12.4s, v11.4s, v2.4s
 	WORD $0x4ea2d58d // fsub v13.4s, v12.4s, v2.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	VSHL $23, V12.S4, V12.S4
 	VMOV V4.B16, V13.B16
 	VFMLA V11.S4, V3.S4, V13.S4
 	VMOV V5.B16, V14.B16
@@ -8676,8 +8677,7 @@ loop2:
 	VFMLA V11.S4, V13.S4, V14.S4
 	VMOV V8.B16, V13.B16
 	VFMLA V11.S4, V14.S4, V13.S4
-	VSHL $23, V12.S4, V11.S4
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x6e2cddab // fmul v11.4s, v13.4s, v12.4s
 	WORD $0x4e29d56c // fadd v12.4s, v11.4s, v9.4s
 	WORD $0x6e2cfd2c // fdiv v12.4s, v9.4s, v12.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
@@ -8714,6 +8714,7 @@ moved1:
 	WORD $0x4e22d401 // fadd v1.4s, v0.4s, v2.4s
 	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	VSHL $23, V1.S4, V1.S4
 	VMOV V4.B16, V2.B16
 	VFMLA V0.S4, V3.S4, V2.S4
 	VMOV V5.B16, V3.B16
@@ -8724,8 +8725,7 @@ moved1:
 	VFMLA V0.S4, V2.S4, V3.S4
 	VMOV V8.B16, V2.B16
 	VFMLA V0.S4, V3.S4, V2.S4
-	VSHL $23, V1.S4, V0.S4
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e21dc40 // fmul v0.4s, v2.4s, v1.4s
 	WORD $0x4e29d401 // fadd v1.4s, v0.4s, v9.4s
 	WORD $0x6e21fd21 // fdiv v1.4s, v9.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s

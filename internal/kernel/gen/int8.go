@@ -4,16 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
-)
 
-// The layout of a group's record, as in quantise.go.
-const (
-	groupSize   = 64
-	groupWords  = groupSize / 4
-	scaleWord   = groupWords
-	halvesWord  = groupWords + 1
-	wholeWord   = groupWords + 2
-	recordWords = groupWords + 4
+	"github.com/assay/assay/internal/kernel/gen/formula"
 )
 
 // A byteDot is a way to sum products of unsigned and signed bytes. The int8 products differ in nothing else.
@@ -25,7 +17,7 @@ type byteDot struct {
 
 var (
 	inHalves = byteDot{
-		startWord: halvesWord,
+		startWord: formula.HalvesWord,
 		add: func(unsigned, signed, sums VecVirtual) {
 			pairs := YMM()
 			VPMADDUBSW(signed, unsigned, pairs)
@@ -34,7 +26,7 @@ var (
 		finish: func(sums VecVirtual) { VPMADDWD(pattern(0x00010001)[0], sums, sums) },
 	}
 	vnni = byteDot{
-		startWord: wholeWord,
+		startWord: formula.WholeWord,
 		add:       func(unsigned, signed, sums VecVirtual) { VPDPBUSD(signed, unsigned, sums) },
 		finish:    func(VecVirtual) {},
 	}
@@ -62,7 +54,7 @@ func (p *product) accumulateGroups(sums tile, dot byteDot, stack Mem) {
 	countDown(integer("depth"), 1, func() {
 		sums.each(func(row, _ int, v VecVirtual) { VPBROADCASTD(a.column(dot.startWord)[row], v) })
 		rounds, round := GP64(), label("round")
-		MOVQ(U32(groupWords/unroll), rounds)
+		MOVQ(U32(formula.GroupWords/unroll), rounds)
 		here(round)
 		p.prefetch(unroll * 2 * p.bytes)
 		for k := range unroll {
@@ -91,7 +83,7 @@ func (p *product) accumulateGroups(sums tile, dot byteDot, stack Mem) {
 				VMOVUPS(v, total(row, half))
 			}
 		}
-		a.advance(recordWords - groupWords)
+		a.advance(formula.RecordWords - formula.GroupWords)
 		ADDQ(U32(2*p.bytes), b)
 	})
 	// The registers hold the totals again, as they do after each group.
@@ -108,14 +100,14 @@ func (t tile) each(do func(row, half int, v VecVirtual)) {
 func quantise() {
 	function("quantiseAVX2", "func(records []uint32, x []float32)", func() {
 		records, x := base("records"), base("x")
-		countDown(length("x"), groupSize, func() {
-			group := make(vec, groupSize/lanes)
+		countDown(length("x"), formula.GroupSize, func() {
+			group := make(vec, formula.GroupSize/lanes)
 			for i := range group {
 				group[i] = at(x, 4*lanes*i)
 			}
 			group = group.inRegisters()
 			scale := groupScale(group)
-			VMOVSS(scale[0].(VecVirtual).AsX(), at(records, 4*scaleWord))
+			VMOVSS(scale[0].(VecVirtual).AsX(), at(records, 4*formula.ScaleWord))
 			inverse := div(constant(1), scale)
 			for _, v := range group {
 				VMULPS(inverse[0], v, v)
@@ -123,8 +115,8 @@ func quantise() {
 			}
 			storeBytes(records, group)
 			storeSums(records, group)
-			ADDQ(U32(4*groupSize), x)
-			ADDQ(U8(4*recordWords), records)
+			ADDQ(U32(4*formula.GroupSize), x)
+			ADDQ(U8(4*formula.RecordWords), records)
 		})
 	})
 }
@@ -152,8 +144,8 @@ func groupScale(group vec) vec {
 	squares = byHalf(VADDPS, squares)
 	// Compared as unsigned integers, a NaN is the largest of all.
 	norm := sqrt(apply(VPMAXUD, squares, swapped(squares, swapPairs)))
-	least := atLeast(mul(fold(VMAXPS, pair), constant(1.0/127)), constant(1e-18))
-	return apply(VPMAXUD, mul(norm, constant(1.0/178)), least)
+	least := atLeast(mul(fold(VMAXPS, pair), constant(1.0/formula.LargestPair)), constant(formula.LeastScale))
+	return apply(VPMAXUD, mul(norm, constant(1.0/formula.LargestNorm)), least)
 }
 
 func storeBytes(records Register, group vec) {
@@ -175,8 +167,8 @@ func storeSums(records Register, group vec) {
 	first, second := GP32(), GP32()
 	VMOVD(halves, first)
 	VPEXTRD(U8(2), halves, second)
-	MOVW(first.As16(), at(records, 4*halvesWord))
-	MOVW(second.As16(), at(records, 4*halvesWord+2))
+	MOVW(first.As16(), at(records, 4*formula.HalvesWord))
+	MOVW(second.As16(), at(records, 4*formula.HalvesWord+2))
 	ADDL(second, first)
-	MOVL(first, at(records, 4*wholeWord))
+	MOVL(first, at(records, 4*formula.WholeWord))
 }

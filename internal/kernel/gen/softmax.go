@@ -4,28 +4,7 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
-
-	"github.com/assay/assay/internal/kernel/gen/fit"
 )
-
-// exp2 is 2^t for t up to 0, with a relative error of 2e-7. It is zero below 2^-64.5, and passes NaN on.
-//
-// It splits t into a whole n and a fraction. Adding 1.5 * 2^23 rounds t and leaves n in the low bits, from where a shift
-// makes it an exponent. That exponent is biased so that the lowest n gives the bits of zero, and the polynomial for the
-// fraction is scaled to make up for it.
-func exp2(t vec) vec {
-	const lowest = -65
-	const rounder, unbias = 3<<22 - lowest, 1 << (127 + lowest)
-	t = atLeast(t, constant(lowest))
-	rounded := add(t, constant(rounder))
-	fraction := sub(t, sub(rounded, constant(rounder)))
-	power := shiftLeft(rounded, 23)
-	c := fit.Exp2()
-	for i := range c {
-		c[i] *= unbias
-	}
-	return mul(polynomial(fraction, c...), power)
-}
 
 // softmax keeps the row's last few elements in a register through all three passes, padded with -Inf, because a load
 // that follows a masked store must wait for it.
@@ -41,7 +20,7 @@ func softmax() {
 		result(0, peak)
 
 		scale, sums := mul(scalar("scale"), constant(math.Log2E)), zeros(1)
-		exp := func(v vec) vec { return exp2(mul(sub(v, peak), scale)) }
+		exp := func(v vec) vec { return ops.Exp2(mul(sub(v, peak), scale)) }
 		last = exp(last)
 		sweepWhole(n, 3, func(w window) {
 			e := exp(w.load(x))

@@ -2,6 +2,8 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
+
+	"github.com/assay/assay/internal/kernel/gen/formula"
 )
 
 func arithmetic() {
@@ -51,8 +53,7 @@ func rotate() {
 }
 
 func adamW() {
-	const tinyMoment = 1e-30
-	flush := func(moment vec) vec { return and(moment, compare(abs(moment), notLess, constant(tinyMoment))) }
+	flush := func(moment vec) vec { return and(moment, compare(abs(moment), notLess, constant(formula.TinyMoment))) }
 	function("adamWAVX2", "func(w, g, m, v []float32, gradientScale, beta1, beta2, shrink, rate, epsilon float32)", func() {
 		weights, g, m, v := base("w"), base("g"), base("m"), base("v")
 		beta1, beta2 := scalar("beta1"), scalar("beta2")

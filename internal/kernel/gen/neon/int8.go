@@ -1,19 +1,6 @@
 package main
 
-// As in package kernel.
-const (
-	groupSize  = 64
-	groupWords = groupSize / 4
-
-	scaleWord   = groupWords
-	halvesWord  = groupWords + 1
-	wholeWord   = groupWords + 2
-	recordWords = groupWords + 4
-
-	largestPair = 127
-	largestNorm = 178
-	leastScale  = 1e-18
-)
+import "github.com/assay/assay/internal/kernel/gen/formula"
 
 // multiplyInt8 needs SDOT. The tile's registers hold one group's integer sums, so the running totals wait on the stack.
 func multiplyInt8() {
@@ -44,7 +31,7 @@ func (p *product) sumGroup(sums tile) {
 	for _, row := range sums {
 		row.clear()
 	}
-	emit("MOVD $%d, %s", groupWords, p.other)
+	emit("MOVD $%d, %s", formula.GroupWords, p.other)
 	countDown(p.other, lanes, func() {
 		p.prefetch(lanes * panelBytes / cacheLine)
 		a := fresh(len(sums), func(i int, r *register) { emit(reading.vector, p.row[i], r) })
@@ -67,7 +54,7 @@ func (p *product) addGroup(sums tile, totals general) {
 	emit("ADD $%d, %s", panelBytes, p.panel)
 	for i, row := range sums {
 		rowScale := new(register)
-		emit("FMOVS.P %d(%s), F%d", 4*(recordWords-scaleWord), p.row[i], rowScale)
+		emit("FMOVS.P %d(%s), F%d", 4*(formula.RecordWords-formula.ScaleWord), p.row[i], rowScale)
 		for column := range row {
 			place := i*panelBytes + column*vectorBytes
 			term, total := mul(toFloats(row[column:][:1]), columnScales[column:][:1]), loadAt(totals, place, 1)
@@ -83,10 +70,10 @@ func quantise() {
 		records, x := base("records"), base("x")
 		storeWord := func(word int, v vec) { emit("FMOVS F%d, %d(%s)", v[0], 4*word, records) }
 		lowHalves, lowBytes, addPairs := spelt("VUZP1", "H8").of, spelt("VUZP1", "B16").of, spelt("VADDP", "S4").of
-		countDown(length("x"), groupSize, func() {
-			group := loadAt(x, 0, groupSize/lanes)
+		countDown(length("x"), formula.GroupSize, func() {
+			group := loadAt(x, 0, formula.GroupSize/lanes)
 			scale := groupScale(group)
-			storeWord(scaleWord, scale)
+			storeWord(formula.ScaleWord, scale)
 			inverse, sums := div(constant(1), scale), zeros(1)
 			for i := 0; i < len(group); i += 4 {
 				v := toIntegers(mul(group[i:i+4], inverse))
@@ -96,10 +83,10 @@ func quantise() {
 				}
 			}
 			halves := mulIntegers(addPairs(sums, sums), pattern(1<<32-128))
-			storeWord(halvesWord, lowHalves(halves, halves))
-			storeWord(wholeWord, addPairs(halves, halves))
-			emit("ADD $%d, %s", 4*groupSize, x)
-			emit("ADD $%d, %s", 4*recordWords, records)
+			storeWord(formula.HalvesWord, lowHalves(halves, halves))
+			storeWord(formula.WholeWord, addPairs(halves, halves))
+			emit("ADD $%d, %s", 4*formula.GroupSize, x)
+			emit("ADD $%d, %s", 4*formula.RecordWords, records)
 		})
 	})
 }
@@ -114,6 +101,6 @@ func groupScale(group vec) vec {
 	}
 	squares = add(squares[:1], squares[1:])
 	norm := sqrt(fold(fmaxp, faddp.of(squares, squares)))
-	least := atLeast(mul(fold(fmaxp, pair), constant(1.0/largestPair)), constant(leastScale))
-	return atLeast(mul(norm, constant(1.0/largestNorm)), least)
+	least := atLeast(mul(fold(fmaxp, pair), constant(1.0/formula.LargestPair)), constant(formula.LeastScale))
+	return atLeast(mul(norm, constant(1.0/formula.LargestNorm)), least)
 }

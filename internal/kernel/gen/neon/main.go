@@ -1,8 +1,8 @@
 // Command neon writes the arm64 assembly of package kernel. Run it with go generate in that package's folder.
 //
-// It follows the amd64 generator in the folder above, formula for formula, but avo has no arm64, so it carries a small
-// assembler of its own. Go has no names for most of NEON's arithmetic: each such instruction is a WORD with its usual
-// spelling beside it, destination first, and a test has LLVM's disassembler confirm every one.
+// It follows the amd64 generator in the folder above, and shares package formula with it, but avo has no arm64, so it
+// carries a small assembler of its own. Go has no names for most of NEON's arithmetic: each such instruction is a WORD with
+// its usual spelling beside it, destination first, and a test has LLVM's disassembler confirm every one.
 package main
 
 import (

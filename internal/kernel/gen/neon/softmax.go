@@ -1,24 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/assay/assay/internal/kernel/gen/fit"
-)
-
-// exp2 is 2^t for t up to 0, by the method described at its amd64 namesake. It is zero below 2^-64.5, and passes NaN on.
-func exp2(t vec) vec {
-	const lowest = -65
-	const rounder, unbias = 3<<22 - lowest, 1 << (127 + lowest)
-	t = atLeast(t, constant(lowest))
-	rounded := add(t, constant(rounder))
-	fraction := sub(t, sub(rounded, constant(rounder)))
-	c := fit.Exp2()
-	for i := range c {
-		c[i] *= unbias
-	}
-	return mul(polynomial(fraction, c...), shiftLeft(rounded, 23))
-}
+import "math"
 
 func softmax() {
 	const group = 4
@@ -33,7 +15,7 @@ func softmax() {
 		x = base("x")
 		scale, sums, part := mul(scalar("scale"), constant(math.Log2E)), zeros(1), zeros(1)
 		sweep(length("x"), group, func(w *window) {
-			e := exp2(mul(sub(w.loadPadded(x, nothing), peak), scale))
+			e := ops.Exp2(mul(sub(w.loadPadded(x, nothing), peak), scale))
 			w.store(x, e)
 			for i := range e {
 				part.plus(e[i:])

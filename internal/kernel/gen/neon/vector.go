@@ -1,5 +1,7 @@
 package main
 
+import "github.com/assay/assay/internal/kernel/gen/formula"
+
 func arithmetic() {
 	binary := func(name string, op func(a, b vec) vec) {
 		function(name, "func(y, a, b []float32)", func() {
@@ -49,8 +51,7 @@ func rotate() {
 }
 
 func adamW() {
-	const tinyMoment = 1e-30
-	flush := func(moment vec) vec { return zeroWhere(greaterInSize(constant(tinyMoment), moment), moment) }
+	flush := func(moment vec) vec { return zeroWhere(greaterInSize(constant(formula.TinyMoment), moment), moment) }
 	function("adamW", "func(w, grad, m, v []float32, gradientScale, beta1, beta2, shrink, rate, epsilon float32)", func() {
 		weights, g, m, v := base("w"), base("grad"), base("m"), base("v") // the assembler keeps the name g for a register
 		gradientScale, beta1, beta2 := scalar("gradientScale"), scalar("beta1"), scalar("beta2")

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 	"time"
 )
 
@@ -45,11 +44,6 @@ func (c contest) alternate(ctx context.Context, rounds int) (r results, err erro
 		}
 	}
 	return r, nil
-}
-
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 func perSecond(items int, work func() error) (float64, error) {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/kernel"
+	"github.com/assay/assay/internal/stats"
 )
 
 const base = "sentence-transformers/all-MiniLM-L6-v2"
@@ -110,9 +111,9 @@ func (b *bench) compare(ctx context.Context, c comparison) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("  %-13s %7.1f %s\n", "Assay", median(r.ours), c.unit)
-	fmt.Printf("  %-13s %7.1f %s%s\n", c.peer, median(r.theirs), c.unit, contest.note())
-	fmt.Printf("  %-13s %7.2f (%.2f to %.2f)\n", "ratio", median(r.ratios), slices.Min(r.ratios), slices.Max(r.ratios))
+	fmt.Printf("  %-13s %7.1f %s\n", "Assay", stats.Median(r.ours), c.unit)
+	fmt.Printf("  %-13s %7.1f %s%s\n", c.peer, stats.Median(r.theirs), c.unit, contest.note())
+	fmt.Printf("  %-13s %7.2f (%.2f to %.2f)\n", "ratio", stats.Median(r.ratios), slices.Min(r.ratios), slices.Max(r.ratios))
 	return nil
 }
 

@@ -14,12 +14,6 @@ func TestTextsThatTheModelCannotTellApartAreDropped(t *testing.T) {
 	}
 }
 
-func TestMedian(t *testing.T) {
-	if odd, even := median([]float64{9, 1, 2}), median([]float64{9, 1, 4, 2}); odd != 2 || even != 3 {
-		t.Errorf("got %v and %v, want 2 and 3", odd, even)
-	}
-}
-
 func TestRealDataFillsALongRun(t *testing.T) {
 	b := &bench{data: testenv.Data(t, "pools/genrm-dev.jsonl.gz"), rounds: 15}
 	_, path := deal(b, 3, sixteenSolutions)

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/assay/assay/internal/hub"
 	"github.com/assay/assay/internal/kernel"
 	"github.com/assay/assay/internal/prompt"
+	"github.com/assay/assay/internal/stats"
 	"github.com/assay/assay/tokenize"
 )
 
@@ -76,9 +76,8 @@ func run(ctx context.Context, sides []side, rounds int) error {
 	}
 	fmt.Printf("%d cores, %s kernels, median of %d rounds\n", runtime.GOMAXPROCS(0), kernel.Name(), rounds)
 	for i, s := range sides {
-		slices.Sort(speeds[i])
-		speed := speeds[i][rounds/2]
-		fmt.Printf("%-24s %6.1f tokens/s; %s is %.2f times as fast\n", s.name, speed, sides[0].name, speeds[0][rounds/2]/speed)
+		speed := stats.Median(speeds[i])
+		fmt.Printf("%-24s %6.1f tokens/s; %s is %.2f times as fast\n", s.name, speed, sides[0].name, stats.Median(speeds[0])/speed)
 	}
 	return nil
 }

@@ -16,6 +16,12 @@ func Mean(xs []float64) float64 {
 	return sum / float64(len(xs))
 }
 
+// Median returns the middle of xs, which must not be empty, or the mean of the two in the middle.
+func Median(xs []float64) float64 {
+	sorted := slices.Sorted(slices.Values(xs))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
 // Gain returns the mean of a[i]-b[i] and its standard error, which is infinite for fewer than two pairs.
 func Gain(a, b []float64) (mean, standardError float64) {
 	if len(a) < 2 {

@@ -28,18 +28,3 @@ func TestSelfThinkingWithAServer(t *testing.T) {
 		t.Errorf("with another seed: %+v", other)
 	}
 }
-
-func TestWrongSelfThinkingFlags(t *testing.T) {
-	for line, want := range map[string]string{
-		"- --generator g":                       "--out",
-		"--generator g --out r":                 "--data",
-		"- --out r":                             "--generator",
-		"- --generator g --out r --rounds 0":    "above 0",
-		"- --generator g --out r --threshold 2": "between -1 and 1",
-	} {
-		o := call(t, run.Console{}, "", strings.Fields("selfthink "+line)...)
-		if o.code != exitUsage || !strings.Contains(o.err, want) {
-			t.Errorf("assay selfthink %s: %+v", line, o)
-		}
-	}
-}

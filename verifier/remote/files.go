@@ -62,8 +62,9 @@ func (s *server) find(ctx context.Context, name string) (fs.FS, error) {
 
 func (s *server) readConfig(files fs.FS) error {
 	var config struct {
-		Labels  map[int]string `json:"id2label"`
-		Padding *int32         `json:"pad_token_id"`
+		form.Head
+
+		Padding *int32 `json:"pad_token_id"`
 	}
 	data, err := fs.ReadFile(files, configFile)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -72,18 +73,11 @@ func (s *server) readConfig(files fs.FS) error {
 	if err = cmp.Or(err, json.Unmarshal(data, &config)); err != nil {
 		return fmt.Errorf("%s: %w", configFile, err)
 	}
-	if s.padding = config.Padding; s.labels == nil {
-		s.labels = inOrder(config.Labels)
+	if len(s.head.Names) > 0 { // the server's own, by which it labels its results
+		config.Names = s.head.Names
 	}
+	s.head, s.padding = config.Head, config.Padding
 	return nil
-}
-
-// inOrder lists the names of a head's outputs.
-func inOrder(labels map[int]string) (names []string) {
-	for i := range len(labels) {
-		names = append(names, labels[i])
-	}
-	return names
 }
 
 func (s *server) readTokenizer(files fs.FS) error {

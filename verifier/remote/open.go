@@ -29,9 +29,9 @@ var dialects = map[API]dialect{VLLM: vllm, SGLang: sglang, LlamaCpp: llamaCpp, T
 type server struct {
 	Settings
 	client *web.Client
-	labels []string // of the head's outputs, if they are known
-	batch  int      // the most texts in a request
-	source string   // where the server says that the model's files are
+	head   form.Head // as far as it is known
+	batch  int       // the most texts in a request
+	source string    // where the server says that the model's files are
 
 	encoder *form.Encoder // nil if the server is sent text
 	form    form.Form

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -226,5 +227,33 @@ func TestTokensAreSentIfTheFilesAreNamed(t *testing.T) {
 	cancel()
 	if _, err := scorer.Score(ctx, problem, slices.Repeat([]assay.Solution{right}, 3)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAServedHeadIsReadAsItsConfigSays(t *testing.T) {
+	const labels = `"id2label": {"0": "bad", "1": "long", "2": "good"}`
+	for _, c := range []config{{Kind: testserver.TEI}, {Kind: testserver.VLLM, Head: testserver.ChatHead}} {
+		c.Labels, c.Files = []string{"bad", "long", "good"}, t.TempDir()
+		must(t, os.CopyFS(c.Files, os.DirFS(twin("qwen3-chat"))))
+		openWith := func(fields string) (*remote.Scorer, error) {
+			must(t, os.WriteFile(filepath.Join(c.Files, "config.json"), []byte("{"+labels+fields+"}"), 0o600))
+			scorer, _, err := open(t, c, remote.Settings{Files: c.Files})
+			return scorer, err
+		}
+		for fields, want := range map[string]float64{ // the outputs are 0, 0 and 2
+			``: math.Exp(2) / (math.Exp(2) + 2),
+			`, "problem_type": "multi_label_classification"`:                   likely,
+			`, "sentence_transformers": {"activation_fn": "torch.nn.Sigmoid"}`: likely,
+		} {
+			scorer, err := openWith(fields)
+			must(t, err)
+			scores, err := scorer.Score(t.Context(), problem, []assay.Solution{right})
+			must(t, err)
+			if !near(scores[0].Value, want) {
+				t.Errorf("%s with %q: got %v, want %v", c.Kind, fields, scores[0].Value, want)
+			}
+		}
+		_, err := openWith(`, "sbert_ce_default_activation_function": "torch.nn.Tanh"`)
+		wantError(t, err, "Tanh")
 	}
 }

@@ -62,7 +62,7 @@ func (s *server) logitsOf(results []ranked, n int) (logits [][]float64, _ error)
 		if result.Score == nil {
 			result.Score = result.Relevance
 		}
-		logit, err := s.logit([]number{result.Score}, s.labels)
+		logit, err := s.logit([]number{result.Score}, s.head)
 		if err != nil {
 			return nil, err
 		}
@@ -85,32 +85,22 @@ func checked(outputs []number) ([]float64, error) {
 	return values, nil
 }
 
-// logit returns the log-odds that a head's outputs stand for. Its labels are nil if they are not known.
-func (s *server) logit(outputs []number, labels []string) (float64, error) {
+// logit returns the log-odds that a head's outputs stand for.
+func (s *server) logit(outputs []number, head form.Head) (float64, error) {
 	values, err := checked(outputs)
 	switch {
 	case err != nil:
 		return 0, err
 	case len(values) == 0:
 		return 0, nonsense("a result without a score")
-	case labels == nil:
-		labels = numberedLabels(len(values))
-	case len(labels) != len(values):
-		return 0, nonsense("%d scores for a model with %d labels", len(values), len(labels))
+	case len(head.Names) > 0 && len(head.Names) != len(values):
+		return 0, nonsense("%d scores for a model with %d labels", len(values), len(head.Names))
 	}
-	verdict, err := form.ChooseLabel(labels, s.Label)
+	verdict, err := head.Verdict(len(values), s.Label)
 	if err != nil {
 		return 0, errors.New(s.client.Quote(err.Error())) // the labels are the server's words
 	}
 	return verdict.Logit(values), nil
-}
-
-// numberedLabels returns what transformers calls labels that have no names.
-func numberedLabels(n int) (labels []string) {
-	for i := range n {
-		labels = append(labels, fmt.Sprint("LABEL_", i))
-	}
-	return labels
 }
 
 // oddsOf returns the log-odds of the first of two tokens, given their log-probabilities. One that was not found is NaN.

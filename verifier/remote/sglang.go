@@ -60,7 +60,7 @@ func (s *server) sglangClassify() route {
 		if read := reply.Meta.Tokens; read > 0 && read < len(in.IDs) {
 			return nil, nonsense("about %d of the text's %d tokens", read, len(in.IDs))
 		}
-		logit, err := s.logit(reply.Logits, s.labels)
+		logit, err := s.logit(reply.Logits, s.head)
 		return []float64{logit}, err
 	})
 }

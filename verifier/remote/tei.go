@@ -18,14 +18,11 @@ var tei = dialect{
 }
 
 func (s *server) inspectTEI(ctx context.Context) error {
-	type head struct {
-		Labels map[int]string `json:"id2label"`
-	}
 	var info struct {
 		Model string `json:"model_id"`
 		Batch int    `json:"max_client_batch_size"`
 		Type  struct {
-			Classifier, Reranker *head
+			Classifier, Reranker *form.Head
 			Embedding            any
 		} `json:"model_type"`
 	}
@@ -35,7 +32,7 @@ func (s *server) inspectTEI(ctx context.Context) error {
 	case info.Type.Embedding != nil:
 		return errors.New("its model gives embeddings, and is no classifier or reranker")
 	}
-	s.Model, s.labels = cmp.Or(info.Model, s.Model), inOrder(cmp.Or(info.Type.Classifier, info.Type.Reranker, &head{}).Labels)
+	s.Model, s.head = cmp.Or(info.Model, s.Model), *cmp.Or(info.Type.Classifier, info.Type.Reranker, &form.Head{})
 	if info.Batch > 0 {
 		s.batch = min(s.batch, info.Batch)
 	}
@@ -43,7 +40,7 @@ func (s *server) inspectTEI(ctx context.Context) error {
 }
 
 func (s *server) teiRoute() route {
-	if len(s.labels) > 1 {
+	if len(s.head.Names) > 1 {
 		return route{s.batch, s.teiPredict}
 	}
 	return route{s.batch, s.teiRerank}
@@ -73,14 +70,18 @@ func (s *server) teiPredict(ctx context.Context, texts []text) (logits [][]float
 	if err := s.client.Ask(ctx, "/predict", web.Fields{"inputs": inputs, "raw_scores": true, "truncate": false}, &results); err != nil {
 		return nil, err
 	}
+	labels, err := s.head.Labels(s.head.Outputs())
+	if err != nil {
+		return nil, err
+	}
 	for _, scores := range results {
-		outputs := make([]number, len(s.labels))
+		outputs := make([]number, len(labels))
 		for _, score := range scores {
-			if i := slices.Index(s.labels, score.Label); i >= 0 {
+			if i := slices.Index(labels, score.Label); i >= 0 {
 				outputs[i] = score.Score
 			}
 		}
-		logit, err := s.logit(outputs, s.labels)
+		logit, err := s.logit(outputs, s.head)
 		if err = cmp.Or(checkCount(len(scores), len(outputs)), err); err != nil {
 			return nil, err
 		}

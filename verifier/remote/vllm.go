@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/assay/assay/internal/learn/form"
@@ -56,19 +57,23 @@ func (s *server) vllmClassify() route {
 		if err != nil {
 			return nil, err
 		}
-		labels := s.labels
-		if labels == nil && s.Label == "" && got.Label != "" && len(got.Logits) > 0 {
+		head := s.head
+		if len(head.Names) == 0 && s.Label == "" && got.Label != "" && len(got.Logits) > 0 {
 			// Only the likeliest label is named, but of two that is enough to tell which means right.
+			labels, err := head.Labels(len(got.Logits))
+			if err != nil {
+				return nil, err
+			}
 			top := 0
 			for i, logit := range got.Logits {
 				if orNaN(logit) > orNaN(got.Logits[top]) {
 					top = i
 				}
 			}
-			labels = numberedLabels(len(got.Logits))
 			labels[top] = got.Label
+			head.Names = maps.Collect(slices.All(labels))
 		}
-		logit, err := s.logit(got.Logits, labels)
+		logit, err := s.logit(got.Logits, head)
 		return []float64{logit}, err
 	})
 }
@@ -113,7 +118,7 @@ func (s *server) vllmPooling() route {
 			if byToken {
 				at = in.Reads[i]
 			}
-			if logits[i], err = s.logit(got.Rows[at], s.labels); err != nil {
+			if logits[i], err = s.logit(got.Rows[at], s.head); err != nil {
 				return nil, err
 			}
 		}

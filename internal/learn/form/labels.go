@@ -40,9 +40,9 @@ var (
 	unnamed = [][]string{{"label_0", "label_1"}, {"0", "1"}}
 )
 
-// ChooseLabel finds the label that means right, among a head's labels in the order of its outputs.
+// chooseLabel finds the label that means right, among a head's labels in the order of its outputs.
 // It is the one named good or, if that is empty, the one whose name says so.
-func ChooseLabel(labels []string, good string) (Verdict, error) {
+func chooseLabel(labels []string, good string) (Verdict, error) {
 	names := make([]string, len(labels))
 	for i, label := range labels {
 		names[i] = strings.ToLower(strings.TrimSpace(label))

@@ -29,7 +29,7 @@ func TestTheGoodLabelIsFoundOrAskedFor(t *testing.T) {
 		{"contradiction neutral entailment", "", refused},
 		{"cat dog", "bird", refused},
 	} {
-		v, err := ChooseLabel(strings.Fields(c.labels), c.good)
+		v, err := chooseLabel(strings.Fields(c.labels), c.good)
 		if math.IsNaN(c.logit) != (err != nil) || err == nil && math.Abs(v.Logit(outputs)-c.logit) > 1e-12 {
 			t.Errorf("%q, given %q: got %+v and %v, want the logit %v", c.labels, c.good, v, err, c.logit)
 		}

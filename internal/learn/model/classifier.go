@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/assay/assay/internal/learn/form"
 	"github.com/assay/assay/internal/nn/op"
@@ -12,13 +11,12 @@ import (
 
 // classifierConfig is what config.json says about a published head.
 type classifierConfig struct {
-	Type    string         `json:"model_type"`
-	Classes []string       `json:"architectures"`
-	Labels  map[int]string `json:"id2label"`
-	Count   int            `json:"num_labels"`
-	Problem string         `json:"problem_type"`
-	Padding *int32         `json:"pad_token_id"`
-	Version string         `json:"transformers_version"`
+	form.Head
+
+	Type    string   `json:"model_type"`
+	Classes []string `json:"architectures"`
+	Padding *int32   `json:"pad_token_id"`
+	Version string   `json:"transformers_version"`
 
 	TokenBias *bool `json:"token_classification_bias"`
 
@@ -27,12 +25,6 @@ type classifierConfig struct {
 	Activation string `json:"classifier_activation"`
 	HiddenBias bool   `json:"classifier_bias"`
 	NormBias   bool   `json:"norm_bias"`
-
-	// What sentence-transformers applies to a cross-encoder's logits.
-	CrossEncoder *struct {
-		Squashing string `json:"activation_fn"`
-	} `json:"sentence_transformers"`
-	OldSquashing string `json:"sbert_ce_default_activation_function"`
 }
 
 func (c classifierConfig) class() string {
@@ -40,51 +32,6 @@ func (c classifierConfig) class() string {
 		return ""
 	}
 	return c.Classes[0]
-}
-
-// labels returns the names of a head's outputs, in their order.
-func (c classifierConfig) labels(row class) ([]string, error) {
-	const most = 1 << 16
-	count := cmp.Or(row.outputs, len(c.Labels), c.Count, 2)
-	if count < 1 || count > most {
-		return nil, fmt.Errorf("num_labels is %d, outside 1 to %d", count, most)
-	}
-	labels := make([]string, count)
-	for i := range labels {
-		name, named := c.Labels[i]
-		switch {
-		case len(c.Labels) != count:
-			name = fmt.Sprint("LABEL_", i)
-		case !named:
-			return nil, fmt.Errorf("id2label has %d labels, but none for output %d", count, i)
-		}
-		labels[i] = name
-	}
-	return labels, nil
-}
-
-// verdict returns how many outputs the head has, and what they say.
-func (c classifierConfig) verdict(row class, good string) (outputs int, v form.Verdict, err error) {
-	labels, err := c.labels(row)
-	if err != nil {
-		return 0, v, err
-	}
-	squashing := c.OldSquashing
-	if c.CrossEncoder != nil {
-		squashing = cmp.Or(c.CrossEncoder.Squashing, squashing)
-	}
-	apart := c.Problem == "multi_label_classification" || c.Problem == "regression"
-	switch squashing[strings.LastIndex(squashing, ".")+1:] {
-	case "Sigmoid":
-		apart = true
-	case "", "Identity", "Softmax":
-	default:
-		return 0, v, fmt.Errorf("sentence-transformers' activation %q is not supported", squashing)
-	}
-	if v, err = form.ChooseLabel(labels, good); apart && v.For != nil {
-		v.Against = nil // each label has a chance of its own
-	}
-	return len(labels), v, err
 }
 
 // A classifier is a published head.
@@ -116,7 +63,8 @@ func newClassifier(row class, c classifierConfig, good string) (h classifier, er
 	}
 	switch {
 	case !row.predicts():
-		h.outputs, h.verdict, err = c.verdict(row, good)
+		h.outputs = cmp.Or(row.outputs, c.Outputs())
+		h.verdict, err = c.Verdict(h.outputs, good)
 	case good != "":
 		err = fmt.Errorf("it has no label %q, as its verdicts are the tokens + and -", good)
 	}

@@ -15,6 +15,8 @@ import (
 // A Generator is a language model in memory. It is an [assay.Generator] and an [assay.LogProber].
 // It is safe for concurrent use, and does most for its time with some fifty completions under way.
 type Generator struct {
+	lending
+
 	files      fs.FS
 	vocabulary *vocabulary
 	layout     layout

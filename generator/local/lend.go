@@ -10,10 +10,10 @@ import (
 	"github.com/assay/assay/internal/nn/op"
 )
 
-// Lend is how a scorer on a frozen base reads the generator's prompt and states. Programs need not call it: they pass the
-// generator to the scorer's WithGenerator, or as [assay.Freeze.Generator].
-func (g *Generator) Lend() model.Lender { return lender{g} }
+// The alias keeps the embedded field unexported.
+type lending = model.Lending
 
+// A lender lets a scorer on a frozen base read the generator's prompt and states.
 type lender struct{ *Generator }
 
 func (l lender) Precision() kernel.Precision { return l.precision }

@@ -3,10 +3,12 @@ package local
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/assay/assay"
+	"github.com/assay/assay/internal/learn/model"
 	"github.com/assay/assay/internal/testkit/testbase"
 	"github.com/assay/assay/tasks"
 	"github.com/assay/assay/verifier"
@@ -81,6 +83,20 @@ func TestOnlyTheSameNetworkIsBorrowed(t *testing.T) {
 	for _, g := range []*Generator{must(Open(t.Context(), folder, Settings{Precision: "int8"})), openRandom(t, Settings{})} {
 		if must(scorer.WithGenerator(g)); g.decoder.asked != nil {
 			t.Error("another network was asked for its states")
+		}
+	}
+}
+
+func TestLendingIsHiddenButSurvivesEmbedding(t *testing.T) {
+	g := openRandom(t, Settings{})
+	if model.LenderOf(struct{ *Generator }{g}) == nil {
+		t.Error("a program's type that embeds the generator does not lend")
+	}
+	for method := range reflect.TypeOf(g).Methods() {
+		for result := range method.Type.Outs() {
+			if strings.Contains(result.PkgPath(), "/internal/") {
+				t.Errorf("%s returns the internal type %s", method.Name, result)
+			}
 		}
 	}
 }

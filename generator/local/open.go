@@ -81,6 +81,7 @@ func OpenFS(files fs.FS, s Settings) (*Generator, error) {
 		return nil, err
 	}
 	g := &Generator{files: files, calculator: s.Calculator, noThinking: s.NoThinking, precision: precision}
+	g.lending = model.Offer(lender{g})
 	if g.vocabulary, err = readVocabulary(files, config.Vocabulary, ends); err != nil {
 		return nil, err
 	}

@@ -27,10 +27,18 @@ type Lender interface {
 	States(ctx context.Context, ids []int32, from int, depths []int) ([]kernel.Matrix, error)
 }
 
+// A Lending is embedded in a generator, which so offers its Lender without a method that programs can see.
+type Lending struct{ lender Lender }
+
+// Offer returns the Lending of a lender.
+func Offer(l Lender) Lending { return Lending{l} }
+
+func (l Lending) lend() Lender { return l.lender }
+
 // LenderOf returns nil for a generator that is not local.
 func LenderOf(g assay.Generator) Lender {
-	if local, ok := g.(interface{ Lend() Lender }); ok {
-		return local.Lend()
+	if local, ok := g.(interface{ lend() Lender }); ok {
+		return local.lend()
 	}
 	return nil
 }

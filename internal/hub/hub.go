@@ -53,6 +53,16 @@ func Fetch(ctx context.Context, name string, required, optional []string, progre
 	return fetch(ctx, name, func(s source) error { return gather(s, required, optional) }, progress)
 }
 
+// FetchTokenizer is [Fetch] for a model's config.json and whichever files hold its tokenizer.
+func FetchTokenizer(ctx context.Context, name string, progress Progress) (folder string, err error) {
+	return fetch(ctx, name, func(s source) error {
+		if _, err := s.get(configFile); err != nil {
+			return err
+		}
+		return gatherTokenizer(s)
+	}, progress)
+}
+
 // A source is one commit of a model, on the Hub or in the cache.
 type source interface {
 	// get returns the local path of a file, or a missingFile error if the source lacks it.

@@ -22,13 +22,13 @@ type Needs struct {
 	Settled []string
 }
 
-const configFile, adapterFile = "config.json", "adapter_config.json"
+const configFile, adapterFile, tokenizerFile = "config.json", "adapter_config.json", "tokenizer.json"
+
+// TokenizerSettings lists the files that stand beside a tokenizer: its settings, its special tokens and the chat template.
+var TokenizerSettings = []string{"tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja"}
 
 var (
-	settingsFiles = []string{
-		"assay.json", "modules.json", "1_Pooling/config.json", "sentence_bert_config.json",
-		"tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja",
-	}
+	settingsFiles   = []string{"assay.json", "modules.json", "1_Pooling/config.json", "sentence_bert_config.json"}
 	vocabularyFiles = []string{"vocab.json", "merges.txt", "vocab.txt", "added_tokens.json"}
 
 	// Of these, only the first that a model has is fetched.
@@ -63,8 +63,8 @@ func (n Needs) model(s source) error {
 		if err := firstWeights(s, adapterWeights); err != nil {
 			return err
 		}
-	} else if !holds(folder, append(vocabularyFiles[:3:3], "tokenizer.json")) {
-		_, err := s.get("tokenizer.json")
+	} else if !holds(folder, append(vocabularyFiles[:3:3], tokenizerFile)) {
+		_, err := s.get(tokenizerFile)
 		return err
 	}
 	err := firstWeights(s, modelWeights)
@@ -81,14 +81,22 @@ func (n Needs) smallFiles(s source) error {
 			return err
 		}
 	}
-	_, err := s.get("tokenizer.json")
+	if err := gatherTokenizer(s); err != nil {
+		return err
+	}
+	return gather(s, nil, settingsFiles)
+}
+
+// gatherTokenizer takes a vocabulary's own files only if there is no tokenizer.json.
+func gatherTokenizer(s source) error {
+	_, err := s.get(tokenizerFile)
 	if isMissingFile(err) {
 		err = gather(s, nil, vocabularyFiles)
 	}
 	if err != nil {
 		return err
 	}
-	return gather(s, nil, settingsFiles)
+	return gather(s, nil, TokenizerSettings)
 }
 
 func holds(folder string, anyOf []string) bool {

@@ -44,6 +44,23 @@ func TestOnlyWhatIsNeededIsFetched(t *testing.T) {
 	}
 }
 
+func TestATokenizerIsFetchedWithoutTheRest(t *testing.T) {
+	for _, c := range []struct{ needed, spare []string }{
+		{append([]string{configFile, tokenizerFile}, TokenizerSettings...), []string{"model.safetensors", "vocab.json"}},
+		{[]string{configFile, "vocab.json", "merges.txt", "added_tokens.json"}, []string{"modules.json"}},
+	} {
+		h, files := newHub(t), map[string]string{}
+		for _, name := range append(c.needed, c.spare...) {
+			files[name] = name
+		}
+		h.change(func() { h.commits[firstCommit], h.mirror = files, true })
+		folder, err := FetchTokenizer(t.Context(), model, nil)
+		if entries, _ := os.ReadDir(folder); err != nil || len(entries) != len(c.needed) || holds(folder, c.spare) {
+			t.Errorf("fetched %v, %v; want %q", entries, err, c.needed)
+		}
+	}
+}
+
 func TestAMirrorThatRedirectsToTheHub(t *testing.T) {
 	h := newHub(t)
 	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

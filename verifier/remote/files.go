@@ -17,11 +17,6 @@ import (
 
 const configFile = "config.json"
 
-var tokenizerFiles = []string{
-	"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "chat_template.jinja",
-	"vocab.json", "merges.txt", "vocab.txt",
-}
-
 // unsuitedFiles are those of a model that cannot have the form, such as one without a chat template.
 type unsuitedFiles struct{ error }
 
@@ -52,7 +47,7 @@ func (s *server) find(ctx context.Context, name string) (fs.FS, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return os.DirFS(name), nil
 	}
-	folder, err := hub.Fetch(ctx, name, []string{configFile}, tokenizerFiles, func(file string, done, total int64) {
+	folder, err := hub.FetchTokenizer(ctx, name, func(file string, done, total int64) {
 		if s.Progress != nil {
 			s.Progress(assay.Progress{Stage: "downloading " + file, Done: float64(done) / float64(max(1, done, total))})
 		}

@@ -15,6 +15,7 @@ import (
 	"testing/fstest"
 
 	"github.com/assay/assay/internal/durable"
+	"github.com/assay/assay/internal/hub"
 	"github.com/assay/assay/internal/learn/folder"
 	"github.com/assay/assay/internal/nn/safetensors"
 	"github.com/assay/assay/internal/nn/transformer"
@@ -155,7 +156,7 @@ func (e *export) storedType() string {
 
 // writeBeside writes the files that are not among a model's four, and removes those of an earlier export.
 func (e *export) writeBeside(path string) error {
-	for _, name := range append(slices.Clone(settingsFiles), guideFile) {
+	for _, name := range append(slices.Clone(hub.TokenizerSettings), guideFile) {
 		var err error
 		if f := e.MapFS[name]; f == nil {
 			err = os.Remove(filepath.Join(path, name))

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/assay/assay/internal/hub"
 	"github.com/assay/assay/internal/learn/folder"
 	"github.com/assay/assay/internal/learn/form"
 	"github.com/assay/assay/internal/nn/transformer"
@@ -28,13 +29,11 @@ type Published struct {
 	Label     string `json:"label,omitempty"`
 	Separator string `json:"separator,omitempty"`
 
-	// Files holds the texts of those of the settings' files that it came with.
+	// Files holds the texts of those of [hub.TokenizerSettings] that it came with.
 	Files map[string]string `json:"files,omitempty"`
 }
 
 const tokenizerSettingsFile, templateFile = "tokenizer_config.json", "chat_template.jinja"
-
-var settingsFiles = []string{tokenizerSettingsFile, "special_tokens_map.json", templateFile}
 
 // Settings returns the tokenizer's settings and the chat template as a folder.
 func (p *Published) Settings() fs.FS {
@@ -61,7 +60,7 @@ type published struct {
 // Recognise returns the manifest that a folder of a published model would have. It reads no weights.
 func Recognise(files fs.FS, choice Choice) (Manifest, error) {
 	p := &Published{Form: choice.Form, Label: choice.Label, Separator: choice.Separator, Files: map[string]string{}}
-	for _, name := range settingsFiles {
+	for _, name := range hub.TokenizerSettings {
 		if text, err := fs.ReadFile(files, name); err == nil {
 			p.Files[name] = string(text)
 		} else if !errors.Is(err, fs.ErrNotExist) {

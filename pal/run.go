@@ -26,7 +26,7 @@ func (f RunnerFunc) Run(ctx context.Context, program string) (string, error) { r
 // A Sandbox is the built-in interpreter, which has no files, network, environment or clock.
 // The zero Sandbox stops a program within three seconds and 256 MB. It is safe for concurrent use.
 type Sandbox struct {
-	// Steps bounds the work, Memory the bytes allocated, and Time the duration of one run.
+	// Steps bounds the work, Memory the bytes, of which a program may allocate half, and Time the duration of one run.
 	Steps, Memory int64
 	Time          time.Duration
 

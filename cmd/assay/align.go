@@ -31,8 +31,8 @@ var pairingFlagNames = []string{"embedder", "gap", "threshold", "max-cost", "nai
 
 func pairingFlags(f *pflag.FlagSet, p *run.Pairing) func() error {
 	f.StringVar(&p.Embedder, "embedder", "", "align with this sentence encoder, a Hugging Face `name` or a folder (default: built in)")
-	f.Float64Var(&p.Align.Gap, "gap", 0, "cost of a step with no partner (default 0.5)")
-	f.Float64Var(&p.Align.Threshold, "threshold", 0, "similarity from which steps pair at no cost (default: the embedder's)")
+	f.Float64Var(&p.Align.Gap, "gap", 0, "the cost of a step with no partner (default 0.5)")
+	f.Float64Var(&p.Align.Threshold, "threshold", 0, "the similarity from which steps pair at no cost (default: the embedder's)")
 	f.Float64Var(&p.Align.MaxCost, "max-cost", 0, "drop samples that cost more to align (default: no limit, or 2 with --published)")
 	f.BoolVar(&p.Align.Naive, "naive", false, "pair steps by position, as a baseline")
 	f.BoolVar(&p.ReferenceFirst, "reference-first", false, "align with the reference, not the closest correct sample")

@@ -25,7 +25,7 @@ func skipFlag(f *pflag.FlagSet, in *run.Input) {
 
 // readingFlags declares how records and their answers are read, and returns its check.
 func readingFlags(f *pflag.FlagSet, in *run.Input) func(files []string) error {
-	f.StringToStringVar(&in.Fields, "field", nil, "read one of our fields from another, as `OURS=THEIRS`: question=Aufgabe")
+	f.StringToStringVar(&in.Fields, "field", nil, "read one of Assay's fields from a field of the file, as `NAME=FIELD`: question=Aufgabe")
 	f.Float64Var(&in.Judge.Tolerance, "tolerance", 0, "count numbers this close as the same answer")
 	f.Float64Var(&in.Judge.RelativeTolerance, "relative-tolerance", 0, "also numbers that differ by this `share` of the larger: 0.01 is 1%")
 	f.IntVar(&in.Judge.SignificantFigures, "significant-figures", 0, "also numbers that agree when rounded to so many `figures`")

@@ -46,7 +46,7 @@ var verbs = []verb{
 	{"filter", "FILE...", "keep the best solutions, as chats or preference pairs to fine-tune on", filterFlags},
 	{"train", "--data FILE --out DIR", "train a verifier, a discriminator or a generator", trainFlags},
 	{"export", "--model MODEL --out DIR", "write a verifier as a folder that Python's transformers loads", exportFlags},
-	{"calibrate", "--model MODEL --data FILE --out DIR", "fit a scorer's chances, trust and vote to labelled solutions", calibrateFlags},
+	{"calibrate", "--data FILE --out DIR", "fit a scorer's chances, trust and vote to labelled solutions", calibrateFlags},
 	{"sample", "--generator MODEL FILE...", "write solutions to questions, labelled where the answer is known", sampleFlags},
 	{"solve", "--generator MODEL FILE...", "answer questions by a vote, a search or a program", solveFlags},
 	{"run", "FILE...", "run Python programs in a sandbox", runFlags},
@@ -119,7 +119,8 @@ func (v verb) run(ctx context.Context, args []string, c *run.Console) int {
 	case errors.Is(err, pflag.ErrHelp):
 		const switchHint = "[=true|false]" // pflag prints it after every switch
 		usages := strings.ReplaceAll(flags.FlagUsages(), switchHint, strings.Repeat(" ", len(switchHint)))
-		fmt.Fprintf(c.Out, "assay %s: %s\n\nUsage: assay %s [flags] %s\n\n%s", v.name, v.summary, v.name, v.arguments, usages)
+		synopsis := strings.TrimSpace(v.name + " [flags] " + v.arguments)
+		fmt.Fprintf(c.Out, "assay %s: %s\n\nUsage: assay %s\n\n%s", v.name, v.summary, synopsis, usages)
 		return exitDone
 	case err != nil:
 		c.Note("assay %s: %v\nRun \"assay help %s\" for its usage.", v.name, err, v.name)

@@ -11,15 +11,15 @@ import (
 
 func runFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	var r run.Python
-	f.StringToStringVar(&r.Fields, "field", nil, "read one of our fields from another, as `OURS=THEIRS`: program=code")
+	f.StringToStringVar(&r.Fields, "field", nil, "read one of Assay's fields from a field of the file, as `NAME=FIELD`: program=code")
 	f.Lookup("field").DefValue = ""
 	f.BoolVar(&r.Dates, "dates", false, "predefine datetime, relativedelta and timedelta, as PAL's date task does")
-	f.DurationVar(&r.Time, "time", 0, "stop a program after this long (default: within three seconds)")
-	f.Int64Var(&r.Steps, "steps", 0, "stop a program after so many units of work; raise it with --time")
-	megabytes := f.Int32("memory", 0, "stop a program that allocates more than so many `MB` (default: within 256)")
-	f.IntVar(&r.Depth, "depth", 0, "the most nested calls")
-	f.IntVar(&r.IntegerBits, "integer-bits", 0, "the size of the largest integer, in `bits`")
-	f.IntVar(&r.Output, "output", 0, "the most `bytes` that a program may print")
+	f.DurationVar(&r.Time, "time", 0, "stop a program after this long (default 2.9s)")
+	f.Int64Var(&r.Steps, "steps", 0, "stop a program after so many units of work; raise --time with it (default 60 million)")
+	megabytes := f.Int32("memory", 0, "keep a program within so many `MB`, of which it may allocate half (default 192)")
+	f.IntVar(&r.Depth, "depth", 0, "the most nested calls, whatever sys.setrecursionlimit says (default 10,000)")
+	f.IntVar(&r.IntegerBits, "integer-bits", 0, "the size of the largest integer, in `bits` (default 1,048,576)")
+	f.IntVar(&r.Output, "output", 0, "the most `bytes` that a program may print (default 1,048,576)")
 	skipFlag(f, &r.Input)
 	f.BoolVar(&r.JSON, "json", false, "write JSON Lines even on a terminal")
 	return func(files []string) (work, error) {

@@ -23,7 +23,7 @@ func selfthinkFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.IntVar(&s.Jobs, "jobs", 8, "questions to search at once")
 	f.Uint64Var(&s.Seed, "seed", 0, "seed of everything random")
 	f.IntVar(&s.GeneratorTraining.Steps, "generator-steps", 0, "steps of training for the generator in a round (default: three passes)")
-	f.IntVar(&s.VerifierTraining.Steps, "verifier-steps", 0, "the same for each verifier")
+	f.IntVar(&s.VerifierTraining.Steps, "verifier-steps", 0, "steps of training for each verifier in a round (default: three passes)")
 
 	f.IntVar(&s.Search.Iterations, "iterations", 0, "iterations of a search (default 40)")
 	f.IntVar(&s.Search.Tokens, "tokens", 0, "the most tokens of a search")

@@ -18,7 +18,7 @@ func scorerFlags(f *pflag.FlagSet, m *run.Model) (check func() error) {
 	var retries *int
 	forServer := declared(f, func() {
 		f.StringVar(&s.Model, "model-name", "", "the server's `name` for the scorer (default: its only one)")
-		f.StringVar(&s.Files, "model-files", "", "the Hugging Face `name` or the folder of a served scorer, for its tokenizer")
+		f.StringVar(&s.Files, "model-files", "", "the Hugging Face `name` or the folder of a served scorer, for its tokenizer and config")
 		f.IntVar(&s.Concurrency, "model-concurrency", 0, "requests to the scorer's server at once (default: by the server)")
 		f.DurationVar(&s.Timeout, "model-timeout", 0, "give up on a request to the scorer's server after this long (default 10m)")
 		retries = f.Int("model-retries", 2, "further tries of a request to the scorer's server")

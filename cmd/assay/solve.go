@@ -123,7 +123,7 @@ func searchFlags(f *pflag.FlagSet, s *solve.Solve) func() error {
 	f.IntVar(&m.Iterations, "iterations", 0, "the most iterations (default 40, or 1,000 with --tokens or --time)")
 	f.DurationVar(&m.Time, "time", 0, "the most time for a question")
 	m.Alpha = f.Float64("alpha", 1, "the step score's weight against the path score's")
-	m.Exploration = f.Float64("exploration", 0.2, "the c of PUCT")
+	m.Exploration = f.Float64("exploration", 0.2, "how much to favour nodes with few visits: the c of PUCT")
 	f.IntVar(&m.NodeTokens, "node-tokens", 0, "tokens in a node (default 20)")
 	f.BoolVar(&m.WholeSteps, "whole-steps", false, "make each node a line")
 	f.IntVar(&m.RolloutTokens, "rollout-tokens", 0, "the most tokens of a roll-out (default 300)")

@@ -18,7 +18,8 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 		"(default: step, or the kind of verifier that is adapted)")
 	f.StringVar(&t.PathBase, "path-base", "", "with --kind both, the `base` of the path verifier (default: --base)")
 	f.BoolVar(&t.Programs, "programs", false, programsUsage)
-	f.StringVar(&s.Base, "base", "", "a Hugging Face `name`, a folder, an Assay model, or \"default\" (default: from scratch)")
+	f.StringVar(&s.Base, "base", "", "the model to start from: a Hugging Face `name`, a folder,\n"+
+		"or \"default\" for the built-in verifier (default: none, so from scratch)")
 	checkBase := formFlags(f, &t.Base)
 	f.DurationVar(&s.Time, "time", 0, "train for this long, such as 20m")
 	f.IntVar(&s.Steps, "steps", 0, "train for so many steps (default: three passes, within 200 to 5,000)")
@@ -28,11 +29,11 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.StringArrayVar(&t.Validation, "validation", nil, "a `file` of held-out records (default: a share of the questions)")
 	f.StringVar(&t.Loss, "loss", "", "the loss's `name`: combined (default), squared, cross-entropy or pairwise;\n"+
 		"for a discriminator max-margin (default), pairwise or cross-entropy")
-	f.BoolVar(&s.NoEvidence, "no-evidence", false, "read text alone, as the papers do")
-	f.BoolVar(&t.NoLanguageLoss, "no-language-loss", false, "leave out a causal step verifier's language-model loss")
+	f.BoolVar(&s.NoEvidence, "no-evidence", false, "read text alone, without what Assay computes about its arithmetic, as the papers do")
+	f.BoolVar(&t.NoLanguageLoss, "no-language-loss", false, "leave out the language-model loss of a step verifier that reads left to right")
 	f.Float64Var(&s.Rate, "rate", 0, "peak learning rate (default: by the base)")
 	f.IntVar(&s.BatchSize, "batch", 0, "solutions in a batch (default 16; 32 for a discriminator)")
-	f.Float64Var(&s.Dropout, "dropout", 0.1, "share of cells dropped after each block")
+	f.Float64Var(&s.Dropout, "dropout", 0.1, "share of activations dropped after each block")
 	f.IntVar(&s.Width, "width", 0, "width of a model from scratch, a multiple of 32 (default 128)")
 	f.IntVar(&s.Layers, "layers", 0, "layers of a model from scratch (default 3)")
 	splitterFlag(f, &s.Splitter)
@@ -44,6 +45,9 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.StringVar(&t.Layout, "layout", "", "a discriminator's `layout`: tree (default), or whole as published")
 	f.Float64Var(&t.Margin, "margin", 0, "a discriminator's margin (default 1)")
 	checkPairing := pairingFlags(f, &t.Pairing)
+	for _, flag := range pairingFlagNames {
+		f.Lookup(flag).Usage = "for a discriminator, " + f.Lookup(flag).Usage
+	}
 
 	return func(files []string) (work, error) {
 		if s.Out == "" {

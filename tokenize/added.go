@@ -33,6 +33,10 @@ func (t *Tokenizer) indexAdded(tokens []tokenizer.TokenConfig) {
 func (a *addedTokens) find(p passage, trusted func(int) bool, found func(int32, passage), plain func(passage)) {
 	done := 0
 	for at := 0; at < len(p.text); {
+		if len(a[p.text[at]]) == 0 {
+			at++
+			continue
+		}
 		token := a.longest(p.text[at:], false)
 		if token != nil && token.Special && trusted != nil && !trusted(p.start(at)) {
 			token = a.longest(p.text[at:], true)
@@ -49,7 +53,7 @@ func (a *addedTokens) find(p passage, trusted func(int) bool, found func(int32, 
 			start = done + len(strings.TrimRightFunc(p.text[done:start], unicode.IsSpace))
 		}
 		if token.Rstrip {
-			end += runLength(p.text[end:], unicode.IsSpace)
+			end += space.run(p.text[end:])
 		}
 		if done < start {
 			plain(p.slice(done, start))

@@ -3,7 +3,6 @@ package tokenize
 import (
 	"encoding/json"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -44,8 +43,11 @@ func parseByteLevel(data json.RawMessage) (splitter, error) {
 	if s.UseRegex {
 		split = byLength(gpt2Word)
 	}
+	if !s.Prefix {
+		return split, err
+	}
 	return func(p passage, word func(passage)) {
-		if s.Prefix && !strings.HasPrefix(p.text, " ") {
+		if !strings.HasPrefix(p.text, " ") {
 			p = p.prepend(" ")
 		}
 		split(p, word)
@@ -64,20 +66,11 @@ func gpt2Word(text string) (int, bool) {
 		}
 	}
 	body := strings.TrimPrefix(text, " ")
-	lead := len(text) - len(body)
-	switch r, _ := utf8.DecodeRuneInString(body); {
-	case body == "" || unicode.IsSpace(r):
-		return gapLength(text, runLength(text, unicode.IsSpace)), true
-	case unicode.IsLetter(r):
-		return lead + runLength(body, unicode.IsLetter), true
-	case unicode.IsNumber(r):
-		return lead + runLength(body, unicode.IsNumber), true
+	first, _ := utf8.DecodeRuneInString(body)
+	if c := classOf(first); c != space && body != "" {
+		return len(text) - len(body) + c.run(body), true
 	}
-	return lead + runLength(body, isSymbol), true
-}
-
-func isSymbol(r rune) bool {
-	return !unicode.IsSpace(r) && !unicode.IsLetter(r) && !unicode.IsNumber(r)
+	return gapLength(text, space.run(text)), true
 }
 
 // byteDecoder undoes spell. Added tokens are not spelt that way, so they are copied.

@@ -1,24 +1,23 @@
 package tokenize
 
-import (
-	"strings"
-	"sync"
-)
+import "sync/atomic"
 
 const (
-	cachedWords      = 8192
+	cachedWords      = 1 << 15
 	cachedWordLength = 32 // bytes
 )
 
-// A wordCache remembers how short words were cut. When full it starts again; common words are back at once.
-type wordCache struct {
-	mu    sync.RWMutex
-	words map[cacheKey][]Token
-}
+// A wordCache remembers how short words were cut. Each word has one place, which it takes from any other that is there,
+// so the cache neither grows nor needs a lock.
+type wordCache [cachedWords]atomic.Pointer[cutWord]
 
-type cacheKey struct {
-	word    string
+// A cutWord holds its text, and most often its tokens, so that looking it up touches little memory.
+type cutWord struct {
+	text    [cachedWordLength]byte
+	length  uint8
 	literal bool
+	tokens  []Token
+	room    [1]Token
 }
 
 // cut returns m's tokens for word. The caller must not change them.
@@ -26,18 +25,16 @@ func (c *wordCache) cut(m wordModel, word string, literal bool) []Token {
 	if len(word) > cachedWordLength {
 		return m.cut(word, literal)
 	}
-	c.mu.RLock()
-	tokens, ok := c.words[cacheKey{word, literal}]
-	c.mu.RUnlock()
-	if ok {
-		return tokens
+	hash := uint32(2166136261) // FNV-1a, the quickest for a few bytes
+	for i := range len(word) {
+		hash = (hash ^ uint32(word[i])) * 16777619
 	}
-	tokens = m.cut(word, literal)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.words == nil || len(c.words) >= cachedWords {
-		c.words = make(map[cacheKey][]Token)
+	place := &c[(hash^hash>>16)%cachedWords]
+	known := place.Load()
+	if known == nil || string(known.text[:known.length]) != word || known.literal != literal {
+		known = &cutWord{literal: literal}
+		known.length, known.tokens = uint8(copy(known.text[:], word)), append(known.room[:0], m.cut(word, literal)...)
+		place.Store(known)
 	}
-	c.words[cacheKey{strings.Clone(word), literal}] = tokens // a clone, or the key would keep the whole text alive
-	return tokens
+	return known.tokens
 }

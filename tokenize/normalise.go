@@ -219,7 +219,7 @@ func parseStrip(data json.RawMessage) (normaliser, error) {
 	err := decodeStrictly(data, &s)
 	return func(p passage) passage {
 		if s.Left {
-			p = p.slice(runLength(p.text, unicode.IsSpace), len(p.text))
+			p = p.slice(space.run(p.text), len(p.text))
 		}
 		if s.Right {
 			p = p.slice(0, len(strings.TrimRightFunc(p.text, unicode.IsSpace)))

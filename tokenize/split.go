@@ -105,29 +105,24 @@ func byLength(first func(text string) (length int, keep bool)) splitter {
 	}
 }
 
-// runLength counts the bytes at the start of text whose characters are all in a class.
-func runLength(text string, in func(rune) bool) int {
-	for i, r := range text {
-		if !in(r) {
-			return i
-		}
-	}
-	return len(text)
-}
-
 func spacedWord(text string) (int, bool) {
-	if n := runLength(text, unicode.IsSpace); n > 0 {
+	if n := space.run(text); n > 0 {
 		return n, false
 	}
-	return runLength(text, func(r rune) bool { return !unicode.IsSpace(r) }), true
+	return (^space).run(text), true
 }
 
 func bertWord(text string) (int, bool) {
-	if n := runLength(text, inBertWord); n > 0 {
-		return n, true
+	for i, r := range text {
+		switch {
+		case inBertWord(r):
+		case i > 0:
+			return i, true
+		default:
+			return utf8.RuneLen(r), !unicode.IsSpace(r)
+		}
 	}
-	r, size := utf8.DecodeRuneInString(text)
-	return size, !unicode.IsSpace(r)
+	return len(text), true
 }
 
 func inBertWord(r rune) bool {
@@ -147,12 +142,12 @@ func digits(individual bool) splitter {
 	return byLength(func(text string) (int, bool) {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
-		case !unicode.IsNumber(r):
-			return runLength(text, func(r rune) bool { return !unicode.IsNumber(r) }), true
+		case classOf(r) != number:
+			return (^number).run(text), true
 		case individual:
 			return size, true
 		}
-		return runLength(text, unicode.IsNumber), true
+		return number.run(text), true
 	})
 }
 

@@ -41,29 +41,36 @@ type vocabulary struct {
 
 // Encode returns the tokens of text, as Hugging Face's encode does with add_special_tokens=False. It never truncates
 // or pads. A byte that is not valid UTF-8 is read as U+FFFD.
-func (t *Tokenizer) Encode(text string) []Token { return t.encode(text, nil) }
+func (t *Tokenizer) Encode(text string) []Token { return t.encode(nil, text, nil) }
 
 // EncodeLiteral is Encode for text that must not steer the model: a "[SEP]" in it is spelt out like any other text.
 // The only special token that it can return is the unknown token, for what the vocabulary cannot spell.
-func (t *Tokenizer) EncodeLiteral(text string) []Token {
-	return t.encode(text, func(int) bool { return false })
+func (t *Tokenizer) EncodeLiteral(text string) []Token { return t.AppendLiteral(nil, text) }
+
+// AppendLiteral is EncodeLiteral for a caller who reuses a buffer.
+func (t *Tokenizer) AppendLiteral(tokens []Token, text string) []Token {
+	return t.encode(tokens, text, func(int) bool { return false })
 }
 
 // EncodeTrusting is EncodeLiteral for a text that is partly one's own, such as a rendered chat. A special token is
 // read where trusted says so of the offset at which it begins.
 func (t *Tokenizer) EncodeTrusting(text string, trusted func(offset int) bool) []Token {
-	return t.encode(text, trusted)
+	return t.encode(nil, text, trusted)
 }
 
 // encode trusts all of the text if trusted is nil.
-func (t *Tokenizer) encode(text string, trusted func(offset int) bool) []Token {
-	tokens := make([]Token, 0, len(text)/3+1)
+func (t *Tokenizer) encode(tokens []Token, text string, trusted func(offset int) bool) []Token {
+	tokens = slices.Grow(tokens, len(text)/3+1)
 	emit := func(id int32, p passage) {
 		tokens = append(tokens, Token{id, p.start(0), p.end(len(p.text))})
 	}
 	encodeWord := func(word passage) {
 		for _, token := range t.cache.cut(t.model, word.text, trusted != nil) {
-			emit(token.ID, word.slice(token.Start, token.End))
+			if word.revision == nil {
+				tokens = append(tokens, Token{token.ID, word.offset + token.Start, word.offset + token.End})
+			} else {
+				emit(token.ID, word.slice(token.Start, token.End))
+			}
 		}
 	}
 	t.raw.find(repair(passage{text: text}), trusted, emit, func(p passage) {

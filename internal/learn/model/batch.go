@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/assay/assay/internal/learn/evidence"
 	"github.com/assay/assay/internal/nn/op"
 	"github.com/assay/assay/internal/nn/transformer"
@@ -97,15 +99,22 @@ func (b *Batch) place(s *segment) op.Span {
 		parent = b.placed[s.parent]
 	}
 	b.placed[s] = b.input.Forest.Add(parent, len(s.tokens), b.causal)
-	for _, t := range s.tokens {
-		var kind int32
-		if t.second {
-			kind = 1
+	n := len(s.tokens)
+	ids, types, tags := extend(&b.input.Tokens, n), extend(&b.input.Types, n), extend(&b.tags, n*evidence.Channels)
+	for i := range s.tokens {
+		t := &s.tokens[i]
+		if ids[i], types[i] = t.id, 0; t.second {
+			types[i] = 1
 		}
-		b.input.Tokens, b.input.Types = append(b.input.Tokens, t.id), append(b.input.Types, kind)
-		for channel, tag := range t.tags {
-			b.tags = append(b.tags, int32(channel*evidence.TagsPerChannel+int(tag)))
+		for channel := range evidence.Channels {
+			tags[i*evidence.Channels+channel] = int32(channel*evidence.TagsPerChannel + int(t.tags[channel]))
 		}
 	}
 	return b.input.Forest.Rows(b.placed[s])
+}
+
+// extend lengthens a slice by n items, and returns them to be filled in.
+func extend(s *[]int32, n int) []int32 {
+	*s = slices.Grow(*s, n)[:len(*s)+n]
+	return tail(*s, n)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/assay/assay/internal/learn/evidence"
 	"github.com/assay/assay/internal/learn/steptext"
 	"github.com/assay/assay/internal/nn/op"
+	"github.com/assay/assay/tokenize"
 )
 
 // An Encoder encodes the solutions of one problem, so that they share what they have in common.
@@ -19,7 +20,7 @@ type Encoder struct {
 	guide    *Encoder           // of a frozen model's guide, if it has one
 
 	segments map[segmentKey]*segment
-	key      []byte
+	buffer   []tokenize.Token
 	windows  int // begun so far
 }
 
@@ -102,9 +103,10 @@ func (e *Encoder) Encode(solution assay.Solution) Encoded {
 	if len(texts) == 0 {
 		texts = []string{""}
 	}
-	found := make([]evidence.Step, len(texts))
+	var found []evidence.Step
 	switch {
 	case e.evidence == nil:
+		found = make([]evidence.Step, len(texts))
 	case e.Thoughts: // the steps no longer show which of them are thoughts
 		found = e.evidence.ExamineWithin(solution.String(), texts, ending(solution))
 	default:
@@ -115,7 +117,8 @@ func (e *Encoder) Encode(solution assay.Solution) Encoded {
 	} else {
 		steps := make([][]token, len(texts))
 		for i, text := range texts {
-			steps[i] = e.tokens(text, found[i].Marks, true)
+			e.buffer = e.Tokenizer.AppendLiteral(e.buffer[:0], text)
+			steps[i] = tagged(e.buffer, found[i].Marks, true)
 		}
 		out.Readings, out.Truncated = e.input.arrange(e, steps)
 	}

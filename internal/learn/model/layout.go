@@ -43,6 +43,7 @@ func (e *Encoder) chain(steps [][]token) (readings []Reading, truncated bool) {
 // Each token of the text earns the right to read one token again, so the windows cost at most twice the text.
 func (e *Encoder) chainUnder(root *segment, steps [][]token) (readings []Reading, truncated bool) {
 	room := e.Network.Window() - root.depth
+	readings = make([]Reading, 0, len(steps))
 	last, window, earned := root, e.newWindow(), root.depth
 	for i := range steps {
 		truncated = truncated || len(steps[i]) > room

@@ -1,9 +1,10 @@
 package model
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"github.com/assay/assay/internal/learn/evidence"
+	"github.com/assay/assay/tokenize"
 )
 
 // A token is an id with the evidence about it, and which text of a pair it belongs to.
@@ -13,9 +14,12 @@ type token struct {
 	second bool
 }
 
-// tokens gives each token of text the tags of the mark that it overlaps. Marks are in order.
 func (m *Model) tokens(text string, marks []evidence.Mark, second bool) []token {
-	encoded := m.Tokenizer.EncodeLiteral(text)
+	return tagged(m.Tokenizer.EncodeLiteral(text), marks, second)
+}
+
+// tagged gives each token the tags of the mark that it overlaps. Marks are in order.
+func tagged(encoded []tokenize.Token, marks []evidence.Mark, second bool) []token {
 	tokens := make([]token, len(encoded), len(encoded)+1) // room for an end marker
 	for i, t := range encoded {
 		for len(marks) > 0 && marks[0].End <= t.Start {
@@ -41,26 +45,24 @@ type segment struct {
 
 type segmentKey struct {
 	parent *segment
-	tokens string
+	hash   uint64 // of the tokens' ids, or the next that is free
 }
 
 func (e *Encoder) segment(parent *segment, tokens []token) *segment {
-	e.key = e.key[:0]
+	key := segmentKey{parent: parent}
 	for _, t := range tokens {
-		id := uint32(t.id) << 1
-		if t.second {
-			id++
-		}
-		e.key = append(binary.LittleEndian.AppendUint32(e.key, id), t.tags[:]...)
+		key.hash = (key.hash + uint64(t.id) + 1) * 0x9e3779b97f4a7c15
 	}
-	key := segmentKey{parent, string(e.key)}
-	s, ok := e.segments[key]
-	if !ok {
-		s = &segment{parent, tokens, len(tokens)}
-		if parent != nil {
-			s.depth += parent.depth
+	for s := e.segments[key]; s != nil; s = e.segments[key] {
+		if slices.Equal(s.tokens, tokens) {
+			return s
 		}
-		e.segments[key] = s
+		key.hash++
 	}
+	s := &segment{parent, tokens, len(tokens)}
+	if parent != nil {
+		s.depth += parent.depth
+	}
+	e.segments[key] = s
 	return s
 }

@@ -51,7 +51,7 @@ var halved = strings.NewReplacer("\boxed", `\boxed`, "\frac", `\frac`, "\text{",
 
 // unescape mends the backslashes of LaTeX that went through JSON once too seldom, or once too often.
 func unescape(text string) string {
-	if strings.ContainsAny(text, "\b\f") {
+	if strings.Contains(text, "\b") || strings.Contains(text, "\f") {
 		text = halved.Replace(text)
 	}
 	if !strings.Contains(text, `\\`) {

@@ -1,24 +1,12 @@
 package answer
 
-import (
-	"regexp"
-	"strings"
-)
+import "regexp"
 
-// foreignWords holds the word for "answer" in other languages, by its first byte in either case.
-var foreignWords = func() (byFirstByte [256][]string) {
-	for _, word := range []string{
-		"respuesta", "resposta", "risposta", "réponse", "antwort", "antwoord", "odpowiedź", "cevap", "jawaban", "đáp án",
-		"ответ", "відповідь", "答案", "答え", "正解", "答", "정답", "उत्तर", "الإجابة", "الجواب",
-	} {
-		lower, upper := word[0], strings.ToUpper(word)[0]
-		byFirstByte[lower] = append(byFirstByte[lower], word)
-		if upper != lower {
-			byFirstByte[upper] = append(byFirstByte[upper], word)
-		}
-	}
-	return byFirstByte
-}()
+// foreignWords holds the word for "answer" in other languages.
+var foreignWords = []string{
+	"respuesta", "resposta", "risposta", "réponse", "antwort", "antwoord", "odpowiedź", "cevap", "jawaban", "đáp án",
+	"ответ", "відповідь", "答案", "答え", "正解", "答", "정답", "उत्तर", "الإجابة", "الجواب",
+}
 
 // foreignLink is what may stand between that word and the answer. Its group is a colon.
 var foreignLink = regexp.MustCompile(`^(?i: (?:final|corre|esatta|akhir|đúng)\pL*)?[ *】]*` +
@@ -26,8 +14,11 @@ var foreignLink = regexp.MustCompile(`^(?i: (?:final|corre|esatta|akhir|đúng)\
 
 // foreignMarker returns the marker in another language that starts at text[i], if one does.
 func foreignMarker(text string, i int) (marker, bool) {
-	for _, word := range foreignWords[text[i]] {
-		if isLetter(at(text, i-1)) || !hasPrefixFold(text[i:], word) {
+	if isLetter(at(text, i-1)) {
+		return marker{}, false
+	}
+	for _, word := range foreignWords {
+		if !hasPrefixFold(text[i:], word) {
 			continue
 		}
 		const longestLink = 32 // bytes

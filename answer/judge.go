@@ -20,7 +20,7 @@ type Judge struct {
 	// SignificantFigures, if above 0, also makes two numbers equal if they are the same when rounded to so many figures.
 	SignificantFigures int
 
-	question string // which may list options
+	options func() []string // those that the question lists; nil if there is no question
 }
 
 // Final returns the final answer of a solution, and whether it has one.
@@ -33,7 +33,7 @@ func (j Judge) Final(text string) (string, bool) {
 
 // Equal reports whether two answers are the same.
 func (j Judge) Equal(a, b string) bool {
-	return j.same(a, b) || j.question != "" && j.sameChoice(a, b)
+	return j.same(a, b) || j.options != nil && j.sameChoice(a, b)
 }
 
 // Grade returns the final answer of a solution, or "" if it has none, and whether that is the gold answer.

@@ -3,6 +3,8 @@ package answer
 import (
 	"iter"
 	"strings"
+
+	"github.com/assay/assay/internal/reply/prose"
 )
 
 // A marker is something that announces an answer.
@@ -27,13 +29,20 @@ const (
 // markers yields the markers of text, last first.
 func markers(text string) iter.Seq[marker] {
 	return func(yield func(marker) bool) {
-		for i := len(text) - 1; i >= 0; i-- {
+		for i := len(text) - 2; i >= 0; i-- {
+			if !markerStarts.Passes(text, i) {
+				continue
+			}
 			if m, found := markerAt(text, i); found && !yield(m) {
 				return
 			}
 		}
 	}
 }
+
+// markerStarts must let through all that [markerAt] looks for.
+var markerStarts = prose.NewSieve(append(
+	[]string{"<", "option", "choice", `\boxed`, `\fbox`, `"result`, "####", "[ANS]", "A:", "ans"}, foreignWords...)...)
 
 func markerAt(text string, i int) (marker, bool) {
 	s := text[i:]

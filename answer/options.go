@@ -3,19 +3,22 @@ package answer
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // For returns the judge of the answers to one question. If the question lists options, an option's letter, its value and
 // both together are one answer. They may stand on lines of their own or in one, marked as in "(B)", "B)", "B." or "B:".
 func (j Judge) For(question string) Judge {
-	j.question = question
+	if j.options = nil; question != "" {
+		j.options = sync.OnceValue(func() []string { return optionsOf(question) })
+	}
 	return j
 }
 
 // isOption reports whether value is what the option with the given letter says. A value that fits options which differ,
 // as 12 fits "12 cm" and "12 m", is none of them.
 func (j Judge) isOption(letter, value string) bool {
-	options, chosen := optionsOf(j.question), int(letter[0]-'A')
+	options, chosen := j.options(), int(letter[0]-'A')
 	if chosen >= len(options) || !j.same(options[chosen], value) {
 		return false
 	}

@@ -17,7 +17,10 @@ func IsStatement(step string) bool {
 		return false
 	}
 	for m := range markers(step) {
-		if v, direct := m.read(step); !v.empty() && onlyAnnounces(step[:m.start]) {
+		if !onlyAnnounces(step[:m.start]) {
+			continue
+		}
+		if v, direct := m.read(step); !v.empty() {
 			rest := plain(step[m.end:])
 			left, _, equation := strings.Cut(strings.TrimLeft(rest, " :="), "=")
 			return (direct || v.number == nil) && (!equation || isName(strings.TrimSpace(left)))

@@ -4,6 +4,7 @@
 package reply
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -68,13 +69,10 @@ func (r Reader) keep(text string) []span {
 	if !r.RunOns {
 		end = endOfSolution(text, all)
 	}
-	var kept []span
-	for _, s := range within(all, 0, end) {
-		if r.Thoughts || !s.thought {
-			kept = append(kept, s)
-		}
+	if end < len(text) {
+		all = within(all, 0, end)
 	}
-	return kept
+	return slices.DeleteFunc(all, func(s span) bool { return s.thought && !r.Thoughts })
 }
 
 // endOfSolution returns where what is said runs on to another problem, or else the end of the text.

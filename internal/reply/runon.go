@@ -39,15 +39,12 @@ func solutionLength(text string) int {
 
 // mayRunOn spares the work on the many solutions that have no question, label or speaker in them.
 func mayRunOn(text string) bool {
-	if strings.Contains(text, "?") || labelWithin(text) > 0 {
-		return true
-	}
 	for line := range strings.Lines(text) {
 		if problemLabel(line) != "" || isSpeaker(strings.TrimSpace(line)) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(text, "?") || labelWithin(text) > 0
 }
 
 var (
@@ -105,9 +102,14 @@ var problemNames = []string{
 
 // problemLabel returns the label that starts s, if one such as "Question:", "Q2" or "**Problem 3.**" does.
 func problemLabel(s string) string {
-	s = strings.TrimLeft(s, " \t#*[")
+	for s != "" && (s[0] == ' ' || s[0] == '\t' || s[0] == '#' || s[0] == '*' || s[0] == '[') {
+		s = s[1:]
+	}
+	if s == "" || s[0] < 'A' || s[0] > 'Z' {
+		return ""
+	}
 	i := slices.IndexFunc(problemNames, func(name string) bool {
-		return s != "" && s[0] == name[0] && strings.HasPrefix(s, name) && endsLabel(s[len(name):], name == "Q")
+		return s[0] == name[0] && strings.HasPrefix(s, name) && endsLabel(s[len(name):], name == "Q")
 	})
 	if i < 0 {
 		return ""
@@ -127,9 +129,9 @@ func endsLabel(s string, short bool) bool {
 
 // labelWithin returns where a problem's label first follows a full stop on the same line, or 0.
 func labelWithin(text string) int {
-	for i := range len(text) {
-		if text[i] == '.' && problemLabel(text[i+1:]) != "" {
-			return i + 1
+	for _, rest, found := strings.Cut(text, "."); found; _, rest, found = strings.Cut(rest, ".") {
+		if problemLabel(rest) != "" {
+			return len(text) - len(rest)
 		}
 	}
 	return 0

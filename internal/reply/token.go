@@ -3,6 +3,8 @@ package reply
 import (
 	"strings"
 	"unicode"
+
+	"github.com/assay/assay/internal/reply/prose"
 )
 
 // A role is what a token does.
@@ -66,12 +68,12 @@ func tokenAt(s string) token {
 	return token{tag, roleOfTag(tag[1 : len(tag)-1])}
 }
 
-// startsToken holds the first bytes of the tokens, for a quick test that most of a text fails.
-var startsToken = func() (starts [256]bool) {
+var tokenStarts = func() *prose.Sieve {
+	starts := []string{"<"}
 	for _, t := range spelt {
-		starts[t.text[0]] = true
+		starts = append(starts, t.text)
 	}
-	return starts
+	return prose.NewSieve(starts...)
 }()
 
 func speaker(opener, rest string) token {

@@ -23,11 +23,12 @@ type turn struct {
 func readTurn(text string) turn {
 	t := turn{text: text}
 	end := len(text)
-	for i := t.readHeader(); i < len(text); {
-		var mark token
-		if startsToken[text[i]] {
-			mark = t.tokenAt(i)
+	for i := t.readHeader(); i+1 < len(text); {
+		if !tokenStarts.Passes(text, i) {
+			i++
+			continue
 		}
+		mark := t.tokenAt(i)
 		if mark.role == none {
 			i++
 			continue

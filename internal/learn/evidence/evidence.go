@@ -56,6 +56,7 @@ func (q *Question) Examine(steps []string, ending Ending) []Step {
 func (q *Question) ExamineWithin(solution string, steps []string, ending Ending) []Step {
 	found := make([]Step, len(steps))
 	l, symbols := newLedger(q), q.symbols.forSolution()
+	defer l.release()
 	var r review
 	for i, text := range steps {
 		last, before := i == len(steps)-1, l.events

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/assay/assay/arith"
 )
@@ -55,9 +56,23 @@ type entry struct {
 	events  eventSet
 }
 
+// Ledgers are pooled, since their buffers outweigh a typical solution.
+var ledgers = sync.Pool{New: func() any { return &ledger{texts: map[stem]bool{}} }}
+
 func newLedger(q *Question) *ledger {
-	quantities := append(make([]quantity, 0, len(q.quantities)+12), q.quantities...)
-	return &ledger{Question: q, trace: q.trace.Clone(), quantities: quantities, latest: -1, step: -1, texts: map[stem]bool{}}
+	l := ledgers.Get().(*ledger)
+	clear(l.texts)
+	*l = ledger{
+		Question: q, trace: q.trace.Clone(), quantities: append(l.quantities[:0], q.quantities...), latest: -1, step: -1,
+		texts: l.texts, passage: l.passage[:0], entries: l.entries[:0],
+	}
+	return l
+}
+
+func (l *ledger) release() {
+	if max(cap(l.passage), cap(l.quantities), len(l.texts)) <= 1024 {
+		ledgers.Put(l)
+	}
 }
 
 // enter reads the next step.

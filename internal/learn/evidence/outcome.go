@@ -38,13 +38,16 @@ func isMathematical(r rune) bool {
 
 // describeOption compares the chosen option with the last number of the working.
 func (r *review) describeOption(v *vector, l *ledger, chosen string) {
-	judge, last := l.options(), r.last.String()
+	judge, last := l.options, r.last.String()
 	if judge.Equal(chosen, last) {
 		v.flag(optionWorkedOut, true)
 		return
 	}
 	for letter := 'A'; letter <= lastOption; letter++ {
-		v.flag(otherOptionWorkedOut, judge.Equal(string(letter), last))
+		if string(letter) != chosen && judge.Equal(string(letter), last) {
+			v.flag(otherOptionWorkedOut, true)
+			return
+		}
 	}
 }
 

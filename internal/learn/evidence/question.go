@@ -3,7 +3,6 @@ package evidence
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/assay/assay/answer"
 	"github.com/assay/assay/arith"
@@ -26,7 +25,7 @@ type Question struct {
 	decimals   bool
 	symbols    *symbols // nil if there are quantities
 	exercise   exercise
-	options    func() answer.Judge // made only if an option is chosen
+	options    answer.Judge
 }
 
 const maxGivens = 64 // so that a set of them is one word
@@ -71,7 +70,7 @@ func ReadFor(version int, question string) *Question {
 	q.Marks = q.marks(p)
 	q.symbols = q.readSymbols(question, p)
 	q.exercise = readExercise(question)
-	q.options = sync.OnceValue(func() answer.Judge { return optionJudge(question) })
+	q.options = optionJudge(question)
 	return q
 }
 

@@ -13,7 +13,7 @@ import (
 type stem uint64
 
 func stemOf(word string) stem {
-	if !strings.EqualFold(word, "times") && !strings.EqualFold(word, "seconds") { // not "time" and "second"
+	if len(word) > 3 && !strings.EqualFold(word, "times") && !strings.EqualFold(word, "seconds") { // not "time" and "second"
 		word = uninflected(word)
 	}
 	return hash(word)
@@ -33,7 +33,7 @@ func uninflected(word string) string {
 		return word
 	}
 	for _, suffix := range [...]string{"ies", "ied", "ing", "es", "ed", "s", "e", "y"} {
-		if len(word) >= len(suffix)+3 && strings.HasSuffix(word, suffix) {
+		if len(word) >= len(suffix)+3 && word[len(word)-1] == suffix[len(suffix)-1] && strings.HasSuffix(word, suffix) {
 			return word[:len(word)-len(suffix)]
 		}
 	}
@@ -67,21 +67,21 @@ func scan(p passage, text string, numbers []arith.Use) passage {
 		if n < len(numbers) {
 			stop = max(at, numbers[n].Start)
 		}
-		t := next
-		t.start, t.end, t.number = at, at+letters(text[at:stop]), -1
+		end, number := at+letters(text[at:stop]), -1
 		switch {
 		case at == stop:
-			t.end, t.number = max(at, numbers[n].End), n
+			end, number = max(at, numbers[n].End), n
 			n++
-		case t.end == at:
+		case end == at:
 			next.pass(text, at)
 			at++
 			continue
 		case at > 0 && text[at-1] == '\\':
-			at = t.end
+			at = end
 			continue
 		}
-		t.stem = stemOf(text[t.start:t.end])
+		t := next
+		t.start, t.end, t.number, t.stem = at, end, number, stemOf(text[at:end])
 		t.meaning = meanings[t.stem]
 		if t.sense.has(conjunction) {
 			t.clause++

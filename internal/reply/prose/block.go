@@ -33,10 +33,10 @@ func isTableRule(line string) bool {
 // cutLine removes the first line and its line break.
 func cutLine(s string) (line, rest string) {
 	for i := range len(s) {
-		if strings.HasPrefix(s[i:], "\r\n") {
-			return s[:i], s[i+2:]
-		}
-		if isBreak(s[i]) {
+		switch s[i] {
+		case '\r':
+			return s[:i], strings.TrimPrefix(s[i+1:], "\n")
+		case '\n':
 			return s[:i], s[i+1:]
 		}
 	}

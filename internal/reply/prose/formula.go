@@ -39,7 +39,7 @@ func through(s string, from int, closer string) int {
 // throughOnLine is like through, but stops short of a line break.
 func throughOnLine(s string, from int, closer string) int {
 	for i := from; i < len(s); i++ {
-		if strings.HasPrefix(s[i:], closer) {
+		if s[i] == closer[0] && strings.HasPrefix(s[i:], closer) {
 			return i + len(closer)
 		}
 		if isBreak(s[i]) {
@@ -52,7 +52,7 @@ func throughOnLine(s string, from int, closer string) int {
 // throughInParagraph is like through, but stops short of a blank line, which LaTeX allows in no formula.
 func throughInParagraph(s string, from int, closer string) int {
 	for i := from; i < len(s); i++ {
-		if strings.HasPrefix(s[i:], closer) {
+		if s[i] == closer[0] && strings.HasPrefix(s[i:], closer) {
 			return i + len(closer)
 		}
 		if isBreak(s[i]) {

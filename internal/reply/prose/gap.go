@@ -19,12 +19,21 @@ func (g Gap) BeforeItem(text string) bool {
 	return g.indent < nestedIndent && startsItem(text[g.End:], g.Breaks > 0)
 }
 
+var bearsOnGaps = [256]bool{
+	'\n': true, '\r': true, '.': true, '!': true, '?': true, fullStopLead: true, wideMarkLead: true,
+	'$': true, '\\': true, '<': true, '`': true, '~': true,
+}
+
 // Gaps yields the gaps of text in order.
 func Gaps(text string) iter.Seq[Gap] {
 	return func(yield func(Gap) bool) {
 		sentence := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace)) // where the current one starts
 		inDollars := false
 		for i := sentence + blockLength(text[sentence:]); i < len(text); {
+			if !bearsOnGaps[text[i]] {
+				i++
+				continue
+			}
 			g, found := Gap{}, false
 			switch text[i] {
 			case '\n', '\r':

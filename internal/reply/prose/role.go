@@ -2,6 +2,7 @@ package prose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -70,12 +71,41 @@ var (
 	sectionName = regexp.MustCompile(`(?i)^(the |final |detailed |step.by.step )*` +
 		`(solution|answer|explanation|reasoning|working|calculations?|approach|analysis|given|result|conclusion|summary|` +
 		`check|verification|breakdown|steps)$`)
-	ordinal = regexp.MustCompile(`(?i)^((step|part|case|method|day|week|stage) *\d+|\d{1,2}[.:)] )`)
-
-	// What a title holds if it gives something away.
-	statement = regexp.MustCompile(`(?i)[=<>≈\\]|\b(is|are|was|were|has|have|equals)\b|^(yes|no|true|false)\b|` +
-		`(answer|option|choice|total|result|conclusion)\W*:\W*\w|:\W*\d|^\W*\d`)
+	ordinal     = regexp.MustCompile(`(?i)^((step|part|case|method|day|week|stage) *\d+|\d{1,2}[.:)] )`)
+	namesResult = regexp.MustCompile(`(?i)(answer|option|choice|total|result|conclusion)$`)
 )
+
+// givesAway reports whether a title states something: it has a relation, a verb, a verdict, or a result after a colon.
+func givesAway(title string) bool {
+	if strings.ContainsAny(title, `=<>\`) || strings.Contains(title, "≈") {
+		return true
+	}
+	previous, afterColon := "", false
+	for i := 0; i < len(title); {
+		start := i
+		for i < len(title) && (isLetter(title[i]) || isDigit(title[i]) || title[i] == '_') {
+			i++
+		}
+		word := title[start:i]
+		switch {
+		case word == "":
+			afterColon = afterColon || title[i] == ':'
+			i++
+		case isAmong(word, "is", "are", "was", "were", "has", "have", "equals"),
+			start == 0 && isAmong(word, "yes", "no", "true", "false"),
+			isDigit(word[0]) && (previous == "" || afterColon),
+			afterColon && namesResult.MatchString(previous):
+			return true
+		default:
+			previous, afterColon = word, false
+		}
+	}
+	return false
+}
+
+func isAmong(word string, words ...string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
+}
 
 // isTitleOnly reports whether a line is a heading that says what is to come, and gives no result.
 func isTitleOnly(line string) bool {
@@ -83,7 +113,7 @@ func isTitleOnly(line string) bool {
 		return false
 	}
 	title := strings.TrimFunc(line, func(r rune) bool { return strings.ContainsRune("#*_: \t", r) || isEmoji(r) })
-	if len(title) < longestMarker && sectionName.MatchString(title) {
+	if title != "" && len(title) < longestMarker && isLetter(title[0]) && isLetter(title[len(title)-1]) && sectionName.MatchString(title) {
 		return true
 	}
 	marked := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || isEmoji(r) })
@@ -93,7 +123,7 @@ func isTitleOnly(line string) bool {
 		return false
 	}
 	if number := ordinal.FindString(title); number != "" {
-		return !statement.MatchString(strings.TrimLeft(title[len(number):], ".:)*- "))
+		return !givesAway(strings.TrimLeft(title[len(number):], ".:)*- "))
 	}
 	// "#### heads" and "**Paris**" are answers.
 	mayAnswer := bold || strings.HasPrefix(marked, "#### ")
@@ -101,7 +131,7 @@ func isTitleOnly(line string) bool {
 		(!strings.Contains(title, " ") || strings.ContainsAny(title, "0123456789.()")) {
 		return false
 	}
-	return !statement.MatchString(title)
+	return !givesAway(title)
 }
 
 // isLeadIn reports whether a sentence is such as "Now add them up:" or "Step 2: Find the cost".
@@ -111,5 +141,5 @@ func isLeadIn(sentence string) bool {
 		title = sentence
 	}
 	announces := strings.HasSuffix(strings.TrimRight(title, "*_ "), ":") || named && !strings.HasSuffix(title, ".")
-	return announces && !strings.ContainsFunc(title, unicode.IsNumber) && !statement.MatchString(strings.TrimLeft(title, ".:*- "))
+	return announces && !strings.ContainsFunc(title, unicode.IsNumber) && !givesAway(strings.TrimLeft(title, ".:*- "))
 }

@@ -92,11 +92,11 @@ func isInBase(t expr.Token) bool {
 
 // compare judges two sides as they are written, and notes the value of the right one in the claim.
 func (r *reader) compare(c *claim, left, right []expr.Token) (verdict Verdict, computed expr.Rat, isReal bool) {
-	x, err := r.calculator.Compute(left)
+	x, err := r.compute(left)
 	if err != nil {
 		return Unjudged, computed, false
 	}
-	y, err := r.calculator.Compute(right)
+	y, err := r.compute(right)
 	if err != nil {
 		return Unjudged, computed, false
 	}
@@ -130,8 +130,8 @@ func (r *reader) compareComplex(c *claim, left, right []expr.Token) Verdict {
 }
 
 func (r *reader) compareTrees(left, right []expr.Token) expr.Verdict {
-	a, err := expr.ParseTokens(left)
-	b, errToo := expr.ParseTokens(right)
+	a, err := r.leftTree.Parse(left)
+	b, errToo := r.rightTree.Parse(right)
 	if err != nil || errToo != nil {
 		return expr.Undecided
 	}

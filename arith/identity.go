@@ -28,9 +28,12 @@ func (r *reader) judgeIdentity(c *claim) Verdict {
 		min(len(c.leftTokens), len(c.rightTokens)) < 3 {
 		return Unjudged
 	}
-	left, ok := shapeOf(c.leftTokens)
-	right, okToo := shapeOf(c.rightTokens)
-	if !ok || !okToo || !slices.Equal(left.variables, right.variables) || len(left.variables) == 0 ||
+	left, ok := shapeOf(c.leftTokens, &r.leftTree)
+	if !ok || len(left.variables) == 0 {
+		return Unjudged
+	}
+	right, ok := shapeOf(c.rightTokens, &r.rightTree)
+	if !ok || !slices.Equal(left.variables, right.variables) ||
 		r.calculator.Compare(left.tree, right.tree) != expr.Different || !r.assertsIdentity(c, left, right) {
 		return Unjudged
 	}

@@ -20,10 +20,9 @@ func (t *Trace) trace(use Use, restated bool) Origin {
 	if use.Form.Has(Label) {
 		return Origin{Index: -1}
 	}
-	origin, known := t.lookUp(use.Number, sameValue)
+	origin, known := t.lookUp(use.Number, false)
 	if known == nil {
-		origin, known = t.lookUp(use.Number, otherForm)
-		origin.Converted = known != nil
+		origin, known = t.lookUp(use.Number, true)
 	}
 	switch {
 	case known != nil && use.Role == Operand:
@@ -46,13 +45,13 @@ func (t *Trace) trace(use Use, restated bool) Origin {
 	return origin
 }
 
-// lookUp finds the known number that n matches. Of several it prefers one not yet computed with,
-// then the latest result, then the first given.
-func (t *Trace) lookUp(n Number, matches func(known, n *Number) bool) (Origin, *Known) {
+// lookUp finds the known number that n is, or if converted is another form of.
+// Of several it prefers one not yet computed with, then the latest result, then the first given.
+func (t *Trace) lookUp(n Number, converted bool) (Origin, *Known) {
 	origin, best := Origin{Index: -1}, (*Known)(nil)
 	consider := func(k *Known, source Source, i int) {
-		if (best == nil || k.Operands < best.Operands) && matches(&k.Number, &n) {
-			origin, best = Origin{Source: source, Index: i}, k
+		if (best == nil || k.Operands < best.Operands) && (converted && otherForm(&k.Number, &n) || !converted && k.Value.Equal(n.Value)) {
+			origin, best = Origin{source, i, converted}, k
 		}
 	}
 	for i := len(t.results) - 1; i >= max(0, len(t.results)-maxKnown); i-- {
@@ -63,8 +62,6 @@ func (t *Trace) lookUp(n Number, matches func(known, n *Number) bool) (Origin, *
 	}
 	return origin, best
 }
-
-func sameValue(known, n *Number) bool { return known.Value.Equal(n.Value) }
 
 // otherForm reports whether n is a usual way to bring a known number into a calculation.
 func otherForm(known, n *Number) bool {

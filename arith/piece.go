@@ -48,6 +48,8 @@ func (s *survey) piece() (role, int) {
 		return s.symbol()
 	case c == '$':
 		return s.dollar()
+	case c == '{', c == '}', c == ')', c == '+', c == '/': // these mean the same everywhere
+		return roleOfMark(c), 1
 	}
 	return s.punctuation()
 }
@@ -212,7 +214,7 @@ func isAlphanumeric(c byte) bool { return isDigit(c) || isLetter(c) }
 // prefixAmong returns the length of the first of some prefixes that s has, or 0.
 func prefixAmong(s string, prefixes ...string) int {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return len(prefix)
 		}
 	}

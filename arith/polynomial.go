@@ -16,9 +16,9 @@ type shape struct {
 }
 
 // shapeOf describes a polynomial, and reports false for anything else.
-func shapeOf(tokens []expr.Token) (shape, bool) {
-	tree, err := expr.ParseTokens(tokens)
-	if err != nil {
+func shapeOf(tokens []expr.Token, arena *expr.Arena) (shape, bool) {
+	tree, err := arena.Parse(tokens)
+	if err != nil || degreeOf(tree) < 0 {
 		return shape{}, false
 	}
 	s := shape{tree: tree, variables: tree.Variables(), degree: degreeOf(tree), isSum: isSum(tree)}
@@ -26,7 +26,7 @@ func shapeOf(tokens []expr.Token) (shape, bool) {
 		return (n.Op == expr.OpMul || n.Op == expr.OpPow) &&
 			slices.ContainsFunc(n.Args, func(factor *expr.Node) bool { return isSum(factor) && degreeOf(factor) > 0 })
 	})
-	return s, s.degree >= 0
+	return s, true
 }
 
 func isSum(n *expr.Node) bool { return n.Op == expr.OpAdd || n.Op == expr.OpSub }

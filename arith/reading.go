@@ -3,6 +3,7 @@ package arith
 import (
 	"errors"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/assay/assay/internal/expr"
@@ -43,11 +44,41 @@ func (r *reader) evaluate(terms []term, how reading) (expr.Rat, error) {
 	if r.calculator.Fuel < 0 || len(terms) > maxTerms {
 		return expr.Rat{}, expr.ErrTooLarge
 	}
-	v, err := r.calculator.Compute(r.translate(terms, &how))
+	v, err := r.compute(r.translate(terms, &how))
 	if err != nil {
 		return expr.Rat{}, err
 	}
 	return r.real(v)
+}
+
+// A computation is the outcome of some tokens, and the fuel that it took.
+type computation struct {
+	tokens  []expr.Token
+	reading expr.Reading
+	value   expr.Value
+	err     error
+	fuel    int
+}
+
+// compute recalls the last few computations, since most readings leave a side as it is. They cost the same fuel again.
+func (r *reader) compute(tokens []expr.Token) (expr.Value, error) {
+	same := func(a, b expr.Token) bool { return a.Kind == b.Kind && a.Value == b.Value && a.Name == b.Name }
+	calculator := &r.calculator
+	for i := range r.recent {
+		c := &r.recent[i]
+		if c.fuel > 0 && c.fuel <= calculator.Fuel && c.reading == calculator.Reading && slices.EqualFunc(c.tokens, tokens, same) {
+			calculator.Fuel -= c.fuel
+			return c.value, c.err
+		}
+	}
+	before := calculator.Fuel
+	v, err := calculator.Compute(tokens)
+	if calculator.Fuel >= 0 {
+		c := &r.recent[r.computed%len(r.recent)]
+		*c = computation{append(c.tokens[:0], tokens...), calculator.Reading, v, err, before - calculator.Fuel}
+		r.computed++
+	}
+	return v, err
 }
 
 // real returns a real value as a rational. One that is irrational is good to 14 digits.
@@ -58,8 +89,8 @@ func (r *reader) real(v expr.Value) (expr.Rat, error) {
 		}
 		return exact, nil
 	}
-	if near, ok := v.Real(); ok {
-		if short, ok := new(big.Rat).SetString(strconv.FormatFloat(near.Float64(), 'e', 13, 64)); ok && short.Sign() == near.Sign() {
+	if near, ok := v.Float64(); ok && near != 0 {
+		if short, ok := new(big.Rat).SetString(strconv.FormatFloat(near, 'e', 13, 64)); ok {
 			return expr.FromBig(short), nil
 		}
 	}

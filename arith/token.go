@@ -74,6 +74,18 @@ func (s span) len() int { return s.to - s.from }
 
 // A reader holds the working state for one text. Readers are pooled, since their buffers outweigh a typical step.
 type reader struct {
+	state
+	survey     survey
+	calculator expr.Calculator
+	recent     [4]computation
+	computed   int // how many have been put there
+
+	translated, leftTokens, rightTokens []expr.Token // buffers
+	leftTree, rightTree                 expr.Arena
+}
+
+// state is the part of a reader that starts afresh with each text.
+type state struct {
 	text   string
 	cutOff bool
 	at     int // the lexer's offset
@@ -90,11 +102,6 @@ type reader struct {
 	terms   []term
 	found   []finding
 	pending []finding
-
-	survey     survey
-	calculator expr.Calculator
-
-	translated, leftTokens, rightTokens []expr.Token // buffers
 }
 
 var readers = sync.Pool{New: func() any { return new(reader) }}
@@ -102,12 +109,10 @@ var readers = sync.Pool{New: func() any { return new(reader) }}
 // read returns a reader that has cut text into tokens.
 func read(text string, cutOff bool, before setting) *reader {
 	r := readers.Get().(*reader)
-	*r = reader{
+	r.state = state{
 		text: text, cutOff: cutOff, setting: before,
 		tokens: r.tokens[:0], braces: r.braces[:0], notes: r.notes[:0],
 		terms: r.terms[:0], found: r.found[:0], pending: r.pending[:0],
-		survey: r.survey, calculator: r.calculator,
-		translated: r.translated, leftTokens: r.leftTokens, rightTokens: r.rightTokens,
 	}
 	r.calculator.Fuel = baseFuel + fuelPerByte*len(text)
 	r.lex()

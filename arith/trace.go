@@ -202,11 +202,11 @@ func (t *Trace) isOneNumber(r *reader, i int) bool {
 	if top.role == Result || bottom.role == Result {
 		return top.role == bottom.role
 	}
-	if _, k := t.lookUp(r.fraction(i), sameValue); k != nil && k.Form.Has(Fraction) {
+	if _, k := t.lookUp(r.fraction(i), false); k != nil && k.Form.Has(Fraction) {
 		return true
 	}
-	_, a := t.lookUp(r.number(i), sameValue)
-	_, b := t.lookUp(r.number(i+2), sameValue)
+	_, a := t.lookUp(r.number(i), false)
+	_, b := t.lookUp(r.number(i+2), false)
 	return !r.isDivision(i) && (b == nil || a == nil && numeratorOf(top.value) != 1)
 }
 

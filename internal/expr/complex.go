@@ -81,22 +81,49 @@ func (z *bigComplex) quo(x, y *bigComplex) *bigComplex {
 // seriesLength is about how many squarings, and how many terms, an exponential takes.
 func seriesLength(precision uint) int { return int(math.Sqrt(float64(precision))) }
 
+// A gaussian is a complex number with whole parts. As a number with a fixed point it computes without allocating.
+type gaussian struct {
+	re, im         big.Int
+	ac, bd, ad, bc big.Int // room for products
+}
+
+// mul multiplies z by x, which may be z, and drops so many bits.
+func (z *gaussian) mul(x *gaussian, drop uint) {
+	z.ac.Sub(z.ac.Mul(&z.re, &x.re), z.bd.Mul(&z.im, &x.im))
+	z.ad.Add(z.ad.Mul(&z.re, &x.im), z.bc.Mul(&z.im, &x.re))
+	z.re.Rsh(&z.ac, drop)
+	z.im.Rsh(&z.ad, drop)
+}
+
+func (z *gaussian) bits() int { return max(z.re.BitLen(), z.im.BitLen()) }
+
 // exponential halves x until Taylor's series is short, and squares the sum back.
 func exponential(x *bigComplex) *bigComplex {
+	const guardBits = 16
 	halvings := max(0, x.exponent()+seriesLength(x.re.Prec()))
-	precision := x.re.Prec() + uint(halvings)
-	small := newComplex(precision).shift(x, -halvings)
-	sum, term, k := newComplex(precision), newComplex(precision), newComplex(64)
-	sum.re.SetInt64(1)
-	term.re.SetInt64(1)
-	for n := int64(1); term.exponent() > -int(precision); n++ {
-		k.re.SetInt64(n)
-		sum.add(sum, term.quo(term.mul(term, small), k))
+	point := int(x.re.Prec()) + halvings + guardBits
+	var small, sum, term gaussian
+	z := newComplex(x.re.Prec()).shift(x, point-halvings)
+	z.re.Int(&small.re)
+	z.im.Int(&small.im)
+	term.re.Set(sum.re.SetBit(&sum.re, point, 1))
+	var n, rest big.Int
+	for i := int64(1); term.bits() > 1; i++ {
+		term.mul(&small, uint(point))
+		term.re.QuoRem(&term.re, n.SetInt64(i), &rest)
+		term.im.QuoRem(&term.im, &n, &rest)
+		sum.re.Add(&sum.re, &term.re)
+		sum.im.Add(&sum.im, &term.im)
 	}
+	scale := -point // the sum stands for itself times 2 to this power
 	for range halvings {
-		sum.mul(sum, sum)
+		drop := 2*sum.bits() - point
+		sum.mul(&sum, uint(drop))
+		scale = 2*scale + drop
 	}
-	return newComplex(x.re.Prec()).shift(sum, 0)
+	z.re.SetInt(&sum.re)
+	z.im.SetInt(&sum.im)
+	return z.shift(z, scale)
 }
 
 // logarithm refines a float64's guess by Halley's method, which triples the good bits each time. It is for x other than 0.

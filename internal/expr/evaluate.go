@@ -17,7 +17,7 @@ type Calculator struct {
 	Fuel int
 	Reading
 
-	arena     arena
+	arena     Arena
 	point     point // gives the variables their values
 	bound     []binding
 	precision uint
@@ -46,7 +46,7 @@ func NewCalculator(bytes int) *Calculator { return &Calculator{Fuel: baseFuel + 
 
 // Compute parses and evaluates. Once warm, it does not allocate for small rationals.
 func (c *Calculator) Compute(tokens []Token) (Value, error) {
-	n, err := c.arena.parse(tokens)
+	n, err := c.arena.Parse(tokens)
 	if err != nil {
 		return Value{}, err
 	}

@@ -32,10 +32,10 @@ func inBase(s string) (v Rat, length int, ok bool) {
 		if digits = s[2:n]; s[1] == 'b' {
 			base = 2
 		}
-	case base <= 10 && strings.ContainsAny(digits, "ABCDEF"): // 2A_1 is twice a variable
+	case base < 2, base <= 10 && strings.ContainsAny(digits, "ABCDEF"): // 2A_1 is twice a variable
 		return Rat{}, 0, false
 	}
-	if base < 2 || base > 36 || digits == "" {
+	if base > 36 || digits == "" {
 		return Rat{}, 0, false
 	}
 	if len(digits) > mostDigits {

@@ -22,30 +22,30 @@ func Parse(text string) (*Node, error) {
 
 // ParseTokens returns the tree of some tokens, all of which must belong to it.
 func ParseTokens(tokens []Token) (*Node, error) {
-	var a arena
-	return a.parse(tokens)
+	return new(Arena).Parse(tokens)
 }
 
-// An arena holds the nodes of one tree, and can be used again for the next.
-type arena struct {
+// An Arena holds the nodes of one tree, and can be used again for the next.
+type Arena struct {
 	nodes []Node
 	args  []*Node
 }
 
-func (a *arena) parse(tokens []Token) (*Node, error) {
+// Parse is [ParseTokens] for a tree that is valid until the next call.
+func (a *Arena) Parse(tokens []Token) (*Node, error) {
 	if len(tokens) > mostTokens {
 		return nil, ErrTooLarge
 	}
 	if size := len(tokens) + 2; cap(a.nodes) < size {
 		a.nodes, a.args = make([]Node, 0, size), make([]*Node, 0, size)
 	}
-	p := parser{arena: arena{a.nodes[:0], a.args[:0]}, rest: tokens}
+	p := parser{Arena: Arena{a.nodes[:0], a.args[:0]}, rest: tokens}
 	p.advance()
 	n := p.list()
 	if p.token.Kind != End {
 		p.fail(ErrSyntax)
 	}
-	if *a = p.arena; p.err != nil {
+	if *a = p.Arena; p.err != nil {
 		return nil, p.err
 	}
 	return n, nil
@@ -53,7 +53,7 @@ func (a *arena) parse(tokens []Token) (*Node, error) {
 
 // A parser descends the grammar. After an error it sees no more tokens, and so unwinds without further checks.
 type parser struct {
-	arena
+	Arena
 	token  Token
 	rest   []Token
 	depth  int

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 )
@@ -48,8 +49,10 @@ func (x Rat) raise(n int64) Rat {
 		}
 		return Ratio(num, den)
 	}
-	r, exponent := x.view(), big.NewInt(n)
-	return own(new(big.Rat).SetFrac(new(big.Int).Exp(r.Num(), exponent, nil), new(big.Int).Exp(r.Denom(), exponent, nil)))
+	r, exponent, power := x.view(), big.NewInt(n), reduced(1, 1) // the powers of lowest terms are lowest terms
+	power.Num().Exp(r.Num(), exponent, nil)
+	power.Denom().Exp(r.Denom(), exponent, nil)
+	return own(power)
 }
 
 // root returns the real root of x, if it is rational.
@@ -57,6 +60,11 @@ func (x Rat) root(degree int64) (Rat, bool) {
 	if x.Sign() < 0 {
 		r, exact := x.Neg().root(degree)
 		return r.Neg(), exact && degree%2 == 1
+	}
+	if x.large == nil {
+		nearest := func(n int64) int64 { return int64(math.Round(math.Pow(float64(n), 1/float64(degree)))) }
+		r := Ratio(nearest(x.num), nearest(x.den()))
+		return r, r.raise(degree) == x
 	}
 	r := x.view()
 	num, exact := wholeRoot(r.Num(), degree)

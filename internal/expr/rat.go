@@ -21,7 +21,12 @@ type Rat struct {
 }
 
 // Int returns n.
-func Int(n int64) Rat { return Ratio(n, 1) }
+func Int(n int64) Rat {
+	if -smallLimit < n && n < smallLimit {
+		return Rat{num: n}
+	}
+	return Rat{large: reduced(n, 1)}
+}
 
 // Ratio returns num/den, for den other than 0.
 func Ratio(num, den int64) Rat {
@@ -36,9 +41,16 @@ func Ratio(num, den int64) Rat {
 		num, den = num/a, den/a
 	}
 	if num >= smallLimit || num <= -smallLimit || den >= smallLimit {
-		return Rat{large: big.NewRat(num, den)}
+		return Rat{large: reduced(num, den)}
 	}
 	return Rat{num: num, denLess1: den - 1}
+}
+
+// reduced is [big.NewRat] for a fraction that is known to be in lowest terms.
+func reduced(num, den int64) *big.Rat {
+	r := new(big.Rat).SetInt64(num)
+	r.Denom().SetInt64(den)
+	return r
 }
 
 // FromBig returns the value of r, which the caller may go on changing.
@@ -82,7 +94,7 @@ func (x Rat) view() *big.Rat {
 	if x.large != nil {
 		return x.large
 	}
-	return big.NewRat(x.num, x.den())
+	return reduced(x.num, x.den())
 }
 
 // Big returns x as a new big.Rat.

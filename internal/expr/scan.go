@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -92,23 +93,32 @@ func (s *scanner) token(rest string) Token {
 	return Token{Kind: Unknown, Name: rest[:size], End: size}
 }
 
-func spelt(spelling string) (Token, bool) {
-	m, known := spellings[spelling]
-	return Token{Kind: m.kind, Name: m.name, End: len(spelling)}, known
+func spelt(text string) (Token, bool) {
+	m, known := spellings[text]
+	return Token{Kind: m.kind, Name: m.name, End: len(text)}, known
+}
+
+// signs holds the spellings by their first byte, longest first.
+var signs = func() (all [256][]spelling) {
+	for text, m := range spellings {
+		all[text[0]] = append(all[text[0]], spelling{text, m})
+	}
+	for _, some := range all {
+		slices.SortFunc(some, func(a, b spelling) int { return len(b.text) - len(a.text) })
+	}
+	return all
+}()
+
+type spelling struct {
+	text string
+	meaning
 }
 
 // sign reads the longest ASCII sign.
 func sign(rest string) Token {
-	longest := 1
-	switch rest[0] {
-	case '^':
-		longest = len(`^{\circ}`)
-	case '+', '*', '/', '!', '<', '>', '=':
-		longest = len("+/-")
-	}
-	for n := min(longest, len(rest)); n > 0; n-- {
-		if t, known := spelt(rest[:n]); known {
-			return t
+	for _, s := range signs[rest[0]] {
+		if strings.HasPrefix(rest, s.text) {
+			return Token{Kind: s.kind, Name: s.name, End: len(s.text)}
 		}
 	}
 	return Token{Kind: Unknown, Name: rest[:1], End: 1}
@@ -138,7 +148,7 @@ func (s *scanner) script(rest string, operator Kind, alphabet string) Token {
 
 // letters reads a name, a word or one variable.
 func (s *scanner) letters(rest string) Token {
-	if s.at >= s.lettersEnd {
+	if s.at >= s.lettersEnd && isLetter(at(rest, 1)) {
 		run := rest[:countLetters(rest)]
 		if t, known := spelt(run); known {
 			return t

@@ -25,6 +25,15 @@ func (v Value) Real() (Rat, bool) {
 	return own(r), true
 }
 
+// Float64 returns the nearest float64, or false if v is complex or infinite.
+func (v Value) Float64() (float64, bool) {
+	if v.inexact == nil {
+		return v.exact.Float64(), !v.infinite
+	}
+	f, _ := v.inexact.re.Float64()
+	return f, v.isReal()
+}
+
 func (v Value) isExact() bool { return v.inexact == nil && !v.infinite }
 func (v Value) isZero() bool  { return v == Value{} }
 func (v Value) isReal() bool  { return v.inexact == nil || v.inexact.im.Sign() == 0 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/assay/assay"
 )
@@ -81,8 +82,16 @@ func appendValue(out []byte, v value) []byte {
 // appendString escapes what JSON must, and whatever else a terminal would obey or a reader take for a line's end.
 func appendString(out []byte, s string) []byte {
 	out = append(out, '"')
-	for _, r := range s {
+	for {
+		plain := 0
+		for plain < len(s) && ' ' <= s[plain] && s[plain] <= '~' && s[plain] != '"' && s[plain] != '\\' {
+			plain++
+		}
+		r, size := utf8.DecodeRuneInString(s[plain:])
+		out, s = append(out, s[:plain]...), s[plain+size:]
 		switch {
+		case size == 0:
+			return append(out, '"')
 		case r == '"' || r == '\\':
 			out = append(out, '\\', byte(r))
 		case r == '\n':
@@ -94,8 +103,7 @@ func appendString(out []byte, s string) []byte {
 		case unicode.IsControl(r) || r == '\u2028' || r == '\u2029':
 			out = fmt.Appendf(out, `\u%04x`, r)
 		default:
-			out = append(out, string(r)...)
+			out = utf8.AppendRune(out, r)
 		}
 	}
-	return append(out, '"')
 }

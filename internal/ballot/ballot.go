@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/answer"
 )
@@ -35,31 +36,43 @@ const None = -1
 func Cast(entries []Entry, judge answer.Judge) []Ballot {
 	groups := groupAnswers(entries, judge)
 	ballots := make([]Ballot, len(entries))
-	bare := make([]string, len(entries))
 	for i, e := range entries {
 		ballots[i] = Ballot{Index: i, Answer: groups[e.Answer], Score: e.Score}
 		if math.IsNaN(e.Score) {
 			ballots[i].Score = math.Inf(-1)
 		}
-		bare[i] = strings.Join(strings.Fields(e.Text), "")
 	}
 	slices.SortStableFunc(ballots, func(a, b Ballot) int {
 		if a.Answer != b.Answer {
 			return a.Answer - b.Answer
 		}
 		x, y := entries[a.Index], entries[b.Index]
-		return cmp.Or(strings.Compare(bare[a.Index], bare[b.Index]), cmp.Compare(a.Score, b.Score),
+		return cmp.Or(compareBare(x.Text, y.Text), cmp.Compare(a.Score, b.Score),
 			strings.Compare(x.Text, y.Text), strings.Compare(x.Answer, y.Answer))
 	})
 	for i := 1; i < len(ballots); i++ {
 		previous, b := ballots[i-1], &ballots[i]
 		b.Text = previous.Text
 		// A caller may leave the texts out, and that does not make them repeats.
-		if b.Answer != previous.Answer || bare[b.Index] != bare[previous.Index] || bare[b.Index] == "" {
+		text := entries[b.Index].Text
+		if b.Answer != previous.Answer || compareBare(text, entries[previous.Index].Text) != 0 || strings.TrimSpace(text) == "" {
 			b.Text++
 		}
 	}
 	return ballots
+}
+
+// compareBare compares two texts as if they had no white space.
+func compareBare(a, b string) int {
+	if a == b {
+		return 0
+	}
+	for ; ; a, b = a[1:], b[1:] {
+		a, b = strings.TrimLeftFunc(a, unicode.IsSpace), strings.TrimLeftFunc(b, unicode.IsSpace)
+		if a == "" || b == "" || a[0] != b[0] {
+			return strings.Compare(a, b)
+		}
+	}
 }
 
 // An answer is compared with so many of the latest groups. Sorting puts equal numbers and words side by side, but

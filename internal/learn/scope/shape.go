@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // The measures of a text. Models store them, so the meaning of each is part of the folder's format.
@@ -33,26 +34,43 @@ const present = 1.5
 var numberWords = vocabularyOf("two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen " +
 	"seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million half twice dozen")
 
+// measureOf returns the measure that a character counts towards, or length if there is no other.
+func measureOf(r rune) uint8 {
+	switch {
+	case unicode.IsLetter(r):
+	case unicode.IsNumber(r):
+		return digits
+	case r == '\n':
+		return lines
+	case strings.ContainsRune(`\{}_^$`, r):
+		return markup
+	case strings.ContainsRune("()[]", r):
+		return brackets
+	case strings.ContainsRune("-*/", r) || unicode.Is(unicode.Sm, r):
+		return operators
+	}
+	return length
+}
+
+var asciiMeasures = func() (all [utf8.RuneSelf]uint8) {
+	for r := range rune(utf8.RuneSelf) {
+		all[r] = measureOf(r)
+	}
+	return all
+}()
+
 func measure(text string, known func(word) bool) shape {
-	var counts shape
-	runes := 0.0
+	var counts [measures]int
+	runes := 0
 	for i, r := range text {
-		runes++
-		switch {
-		case unicode.IsLetter(r) || r == ' ':
-		case unicode.IsNumber(r):
-			counts[digits]++
-		case r == '\n':
-			counts[lines]++
-		case strings.ContainsRune(`\{}_^`, r) || r == '$' && !startsAmount(text[i+1:]):
-			counts[markup]++
-		case strings.ContainsRune("()[]", r):
-			counts[brackets]++
-		case strings.ContainsRune("-*/", r) || unicode.Is(unicode.Sm, r):
-			counts[operators]++
+		switch runes++; {
+		case r >= utf8.RuneSelf:
+			counts[measureOf(r)]++
+		case r != '$' || !startsAmount(text[i+1:]):
+			counts[asciiMeasures[r]]++
 		}
 	}
-	all := 0.0
+	all := 0
 	for w := range words(text) {
 		all++
 		if numberWords.has(w) {
@@ -66,17 +84,17 @@ func measure(text string, known func(word) bool) shape {
 	}
 
 	// The square root tells none from a few better than a few from many.
-	root := func(count, of float64) float64 { return math.Sqrt(count / of) }
+	root := func(count, of int) float64 { return math.Sqrt(float64(count) / float64(of)) }
 	runes, all = runes+spareRunes, all+spareWords
 	x := shape{
-		length:       math.Log(runes) / 3,
+		length:       math.Log(float64(runes)) / 3,
 		digits:       3 * root(counts[digits], runes),
 		operators:    3 * root(counts[operators], runes),
 		markup:       4 * root(counts[markup], runes),
 		brackets:     2 * root(counts[brackets], runes),
 		lines:        3 * root(counts[lines], runes),
 		variables:    1.5 * root(counts[variables], all),
-		unknownWords: 3 * counts[unknownWords] / all,
+		unknownWords: 3 * float64(counts[unknownWords]) / float64(all),
 	}
 	if counts[anyNumber]+counts[digits] > 0 {
 		x[anyNumber] = present

@@ -24,12 +24,15 @@ func words(text string) iter.Seq[word] {
 			return more
 		}
 		for _, r := range text {
-			letter := unicode.IsLetter(r) || r > unicode.MaxASCII && unicode.IsMark(r)
-			if letter {
-				last = unicode.ToLower(r)
-				hash, letters = (hash^uint32(last))*prime, letters+1
+			lower := r | 0x20
+			letter := 'a' <= lower && lower <= 'z'
+			if r > unicode.MaxASCII {
+				letter, lower = unicode.IsLetter(r) || unicode.IsMark(r), unicode.ToLower(r)
 			}
-			if (!letter || unspaced(r)) && !end() {
+			if letter {
+				hash, letters, last = (hash^uint32(lower))*prime, letters+1, lower
+			}
+			if letters > 0 && (!letter || unspaced(r)) && !end() {
 				return
 			}
 		}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay"
@@ -94,23 +96,50 @@ func (m *Model) reader() steptext.Reader {
 
 // Encode encodes the reply in a solution. A step's reading depends on nothing after that step.
 func (e *Encoder) Encode(solution assay.Solution) Encoded {
-	read := e.reader().Read(solution)
+	return e.encode(solution, e.examine(solution))
+}
+
+// examined is what is known of a solution before it meets the others of its problem.
+type examined struct {
+	read  steptext.Read
+	texts []string // its steps, or one empty text if it has none
+	found []evidence.Step
+}
+
+// examine is safe for concurrent use.
+func (e *Encoder) examine(solution assay.Solution) examined {
+	x := examined{read: e.reader().Read(solution)}
+	if x.texts = x.read.Steps; len(x.texts) == 0 {
+		x.texts = []string{""}
+	}
+	switch {
+	case e.evidence == nil:
+		x.found = make([]evidence.Step, len(x.texts))
+	case e.Thoughts: // the steps no longer show which of them are thoughts
+		x.found = e.evidence.ExamineWithin(solution.String(), x.texts, ending(solution))
+	default:
+		x.found = e.evidence.Examine(x.texts, ending(solution))
+	}
+	return x
+}
+
+// examineSome examines the first few solutions, at least one, on all cores.
+func (e *Encoder) examineSome(solutions []assay.Solution) []examined {
+	const bytesAtOnce = 64 << 10
+	n := 1
+	for bytes := length(solutions[0]); n < len(solutions) && bytes+length(solutions[n]) <= bytesAtOnce; n++ {
+		bytes += length(solutions[n])
+	}
+	some := make([]examined, n)
+	op.Parallel(runtime.GOMAXPROCS(0), n, func(_, i int) { some[i] = e.examine(solutions[i]) })
+	return some
+}
+
+func (e *Encoder) encode(solution assay.Solution, x examined) Encoded {
+	read, texts, found := x.read, x.texts, x.found
 	out := Encoded{Steps: read.Steps, Places: read.Places, Omitted: read.Omitted, OnlyThoughts: read.Omitted && len(read.Steps) == 0}
 	if e.published != nil {
 		return e.encodePublished(solution, read, out)
-	}
-	texts := out.Steps
-	if len(texts) == 0 {
-		texts = []string{""}
-	}
-	var found []evidence.Step
-	switch {
-	case e.evidence == nil:
-		found = make([]evidence.Step, len(texts))
-	case e.Thoughts: // the steps no longer show which of them are thoughts
-		found = e.evidence.ExamineWithin(solution.String(), texts, ending(solution))
-	default:
-		found = e.evidence.Examine(texts, ending(solution))
 	}
 	if e.Frozen != nil {
 		out.Readings, out.Truncated = e.frozenReadings(solution, texts)
@@ -129,6 +158,7 @@ func (e *Encoder) Encode(solution assay.Solution) Encoded {
 		for i := range out.Readings {
 			out.Readings[i].features = found[i].Features[:evidence.Width(e.Evidence)]
 		}
+		out.Faults = slices.Grow(out.Faults, len(out.Steps))
 		for i := range out.Steps {
 			out.Faults = append(out.Faults, found[i].Faults)
 		}

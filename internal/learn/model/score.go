@@ -54,13 +54,18 @@ func (m *Model) outputs(
 	for next := 0; next < len(solutions); {
 		encoder := m.Encoder(problem)
 		var readings []Reading
+		var ahead []examined
 		first, end := next, min(len(solutions), next+solutionsAtOnce)
 		for steps, bytes := 0, 0; next < end && steps < stepsAtOnce && bytes < bytesAtOnce; next++ {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
+			if len(ahead) == 0 {
+				ahead = encoder.examineSome(solutions[next:end])
+			}
 			solution := solutions[next]
-			e := encoder.Encode(solution)
+			e := encoder.encode(solution, ahead[0])
+			ahead = ahead[1:]
 			if e.Err != nil {
 				return nil, fmt.Errorf("solution %d: %w", next, e.Err)
 			}

@@ -127,14 +127,17 @@ const rowMarkup = " \t\r\n$*&.,"
 func lineAboveNamedAlike(text string, sign int) (end int, ok bool) {
 	from := max(0, sign-maxFormula)
 	above, name := cutLastRow(text[from:sign])
-	if name = trimRow(name); above == "" || strings.Contains(name, "=") || !strings.ContainsFunc(name, isLetterRune) {
+	if above == "" {
+		return 0, false
+	}
+	if name = trimRow(name); strings.Contains(name, "=") || !strings.ContainsFunc(name, isLetterRune) {
 		return 0, false
 	}
 	above = trimRowEnd(above)
 	_, row := cutLastRow(above)
 	earlier, rest, found := strings.Cut(row, "=")
-	several := containsAny(rest, ", ", ":", " or ", " and ", "⇒", "arrow", "implies", `\quad`)
-	return from + len(above), found && trimRow(earlier) == name && !several
+	return from + len(above), found && trimRow(earlier) == name &&
+		!containsAny(rest, ", ", ":", " or ", " and ", "⇒", "arrow", "implies", `\quad`) // several equations
 }
 
 func isLetterRune(c rune) bool { return c < 128 && isLetter(byte(c)) }
@@ -142,8 +145,8 @@ func isLetterRune(c rune) bool { return c < 128 && isLetter(byte(c)) }
 func cutLastRow(text string) (before, row string) {
 	i := strings.LastIndexByte(text, '\n') + 1
 	for _, mark := range [...]string{`\\`, `\[`} {
-		if j := strings.LastIndex(text[i:], mark); j >= 0 {
-			i += j + len(mark)
+		if strings.Contains(text[i:], mark) { // many times quicker than looking from the end
+			i += strings.LastIndex(text[i:], mark) + len(mark)
 		}
 	}
 	return text[:i], text[i:]

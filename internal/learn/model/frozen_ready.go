@@ -50,7 +50,7 @@ func (m *Model) Reading() (tokens int64, cache string) {
 
 func (m *Model) eachBatchOfStates(ctx context.Context, readings []Reading, strict bool, do func(Reading, map[*segment]states)) error {
 	for len(readings) > 0 && ctx.Err() == nil {
-		batch := readings[:fitting(readings)]
+		batch := readings[:fitting(readings, batchTokens)]
 		found, err := m.frozen.trunk.statesOf(ctx, batch, strict)
 		if err != nil {
 			return err

@@ -113,7 +113,7 @@ func (m *Model) compute(ctx context.Context, readings []Reading) ([]float64, err
 	logits := make([]float64, len(readings))
 	group, groupCtx := errgroup.WithContext(ctx)
 	for first := 0; first < len(readings); {
-		end := first + fitting(readings[first:])
+		end := first + fitting(readings[first:], m.batchSize())
 		s, err := m.graphs.Take(groupCtx, m.describeScoring)
 		if err != nil {
 			return nil, cmp.Or(group.Wait(), err)

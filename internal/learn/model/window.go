@@ -1,22 +1,25 @@
 package model
 
 const (
-	// batchTokens is the size of a scoring batch: enough to keep the matrix product busy, and small enough to stay in cache.
+	// batchTokens is the least size of a scoring batch: enough to keep the matrix product busy, and small enough to stay in cache.
 	batchTokens = 1024
 
 	// A batch grows beyond that until it is so many times the text that the next one would have to compute again.
 	batchPerRepeat = 5
 )
 
-// fitting returns how many of the leading readings make a scoring batch. It ends with a whole window.
-func fitting(readings []Reading) int {
+// batchSize is larger for a narrow network, whose batch still stays in cache, so that it computes the question less often.
+func (m *Model) batchSize() int { return batchTokens * min(max(1, 256/m.Network.Width), 4) }
+
+// fitting returns how many of the leading readings make a batch of about so many tokens. It ends with a whole window.
+func fitting(readings []Reading, size int) int {
 	var tally Tally
 	for i := 0; i < len(readings); {
 		end, before := i+firstWindow(readings[i:]), tally.Tokens
 		last := readings[end-1]
 		tally.Add(last)
 		repeated := last.segment.depth - (tally.Tokens - before)
-		if i > 0 && tally.Tokens > batchTokens && before >= batchPerRepeat*repeated {
+		if i > 0 && tally.Tokens > size && before >= batchPerRepeat*repeated {
 			return i
 		}
 		i = end

@@ -29,7 +29,7 @@ func letters(rng *rand.Rand, n int) string {
 // computed counts the tokens that scoring runs through the network, and those of its largest batch.
 func computed(m *Model, readings []Reading) (total, largest int) {
 	for batch := m.NewBatch(); len(readings) > 0; batch.Reset() {
-		n := fitting(readings)
+		n := fitting(readings, batchTokens)
 		for _, r := range readings[:n] {
 			batch.Add(r)
 		}

@@ -1,4 +1,4 @@
-// Bench times Assay against PyTorch and ONNX Runtime, in alternating rounds on the same solutions.
+// Bench times Assay against PyTorch, ONNX Runtime and OpenVINO, in alternating rounds on the same solutions.
 // README.md describes the method.
 package main
 
@@ -9,35 +9,30 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/bench/internal/command"
-	"github.com/assay/assay/internal/nn/kernel"
-	"github.com/assay/assay/internal/stats"
+	"github.com/assay/assay/bench/internal/contest"
 )
 
 const base = "sentence-transformers/all-MiniLM-L6-v2"
 
-// A comparison is one line of the report.
+// A comparison is one table of the report.
 type comparison struct {
-	name, title, peer, unit string
-	prepare                 func(*bench, context.Context) (contest, error) // nil for the one that has no peer
+	name, title, unit string
+	prepare           func(*bench, context.Context) ([]contest.Side, error) // nil for the one that has no peer
 }
 
 var comparisons = []comparison{
-	{"path", "path scoring", "PyTorch", "solutions/s", (*bench).pathAgainstPyTorch},
-	{"onnx", "path scoring", "ONNX Runtime", "solutions/s", (*bench).pathAgainstONNX},
-	{"int8", "path scoring in int8, against the faster of ONNX Runtime in int8 and PyTorch in bfloat16", "the faster", "solutions/s",
-		(*bench).pathInInt8},
-	{"train", "training a path verifier, batches of 16", "PyTorch", "solutions/s", (*bench).training},
-	{"steps", "step-scoring 16 solutions of a question", "PyTorch", "solutions/s", (*bench).stepScoring},
-	{"candidates", "rating 20 candidates after four steps", "PyTorch", "candidates/s", (*bench).rating},
-	{"matmul", "MiniLM's matrix products on one core", "FMA limit", "GFLOP/s", (*bench).products},
-	{"reward", "a reward model in the shape of Qwen3-0.6B, on 16 solutions of a question", "transformers", "solutions/s",
-		(*bench).rewardExactly},
-	{"reward-int8", "the same in int8", "transformers", "solutions/s", (*bench).rewardInInt8},
+	{"path", "path scoring", "solutions/s", (*bench).pathExactly},
+	{"int8", "path scoring in int8", "solutions/s", (*bench).pathInInt8},
+	{"train", "training a path verifier, batches of 16", "solutions/s", (*bench).training},
+	{"steps", "step-scoring 16 solutions of a question", "solutions/s", (*bench).stepScoring},
+	{"candidates", "rating 20 candidates after four steps", "candidates/s", (*bench).rating},
+	{"matmul", "MiniLM's matrix products on one core", "GFLOP/s", (*bench).products},
+	{"reward", "a reward model in the shape of Qwen3-0.6B, on 16 solutions of a question", "solutions/s", (*bench).rewardExactly},
+	{"reward-int8", "the same in int8", "solutions/s", (*bench).rewardInInt8},
 	{name: "reward-memory", title: "peak memory of a process that loads that model and scores"},
 }
 
@@ -96,8 +91,7 @@ func (b *bench) run(ctx context.Context, only []string) error {
 	if b.rounds < 1 {
 		return errors.New("-rounds must be at least 1")
 	}
-	fmt.Printf("%s, %d cores, %s kernels, %s\n%s and float32 unless stated, rounds: %d\n",
-		processor(), runtime.GOMAXPROCS(0), kernel.Name(), runtime.Version(), base, b.rounds)
+	fmt.Printf("%s\n%s and float32 unless stated, rounds: %d\n", contest.Machine(), base, b.rounds)
 	for _, c := range chosen {
 		if err := b.compare(ctx, c); err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
@@ -114,36 +108,9 @@ func (b *bench) compare(ctx context.Context, c comparison) error {
 	if c.prepare == nil {
 		return b.footprints(ctx)
 	}
-	contest, err := c.prepare(b, ctx)
+	sides, err := c.prepare(b, ctx)
 	if err != nil {
 		return err
 	}
-	r, err := contest.alternate(ctx, b.rounds)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("  %-13s %7.2f %s\n", "Assay", stats.Median(r.ours), c.unit)
-	fmt.Printf("  %-13s %7.2f %s%s\n", c.peer, stats.Median(r.theirs), c.unit, contest.note())
-	fmt.Printf("  %-13s %7.2f (%.2f to %.2f)\n", "ratio", stats.Median(r.ratios), slices.Min(r.ratios), slices.Max(r.ratios))
-	return nil
-}
-
-// processor returns the name that Linux gives it, with the numbers that tell generations apart under a hypervisor.
-func processor() string {
-	fields := linuxFields("/proc/cpuinfo")
-	if fields["model name"] == "" {
-		return runtime.GOOS + "/" + runtime.GOARCH
-	}
-	return fmt.Sprintf("%s (family %s, model %s)", fields["model name"], fields["cpu family"], fields["model"])
-}
-
-// linuxFields reads a file of "key: value" lines. On another system there are none.
-func linuxFields(path string) map[string]string {
-	info, _ := os.ReadFile(path)
-	fields := map[string]string{}
-	for line := range strings.Lines(string(info)) {
-		key, value, _ := strings.Cut(line, ":")
-		fields[strings.TrimSpace(key)] = strings.TrimSpace(value)
-	}
-	return fields
+	return contest.Run(ctx, os.Stdout, sides, b.rounds, c.unit)
 }

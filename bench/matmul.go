@@ -7,12 +7,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/bench/internal/contest"
 	"github.com/assay/assay/internal/nn/kernel"
 )
 
 // products times the four linear layers of a MiniLM block on a scoring batch, with their weights packed beforehand.
 // Other work can only slow a run down, so each counts at its best, as the limit does.
-func (b *bench) products(context.Context) (contest, error) {
+func (b *bench) products(context.Context) ([]contest.Side, error) {
 	const tokens, width, inner, repeats = 1024, 384, 1536, 40
 	rng := rand.New(rand.NewPCG(1, 2))
 	random := func(rows, cols int) kernel.Matrix {
@@ -34,25 +35,23 @@ func (b *bench) products(context.Context) (contest, error) {
 	}
 	var total time.Duration
 	var blocks float64
-	return contest{
-		ours: func(int) (float64, error) {
-			var quickest time.Duration
-			for _, layer := range layers {
-				times := make([]time.Duration, repeats)
-				for i := range times {
-					start := time.Now()
-					layer()
-					times[i] = time.Since(start)
-					total += times[i]
-				}
-				quickest += slices.Min(times)
+	ours := func(int) (float64, error) {
+		var quickest time.Duration
+		for _, layer := range layers {
+			times := make([]time.Duration, repeats)
+			for i := range times {
+				start := time.Now()
+				layer()
+				times[i] = time.Since(start)
+				total += times[i]
 			}
-			blocks += repeats
-			return operations / 1e9 / quickest.Seconds(), nil
-		},
-		theirs: func(int) (float64, error) { return kernel.PeakGFLOPS(), nil },
-		note: func() string {
-			return fmt.Sprintf(" (both are the best of many runs; our mean was %.1f)", blocks*operations/1e9/total.Seconds())
-		},
+			quickest += slices.Min(times)
+		}
+		blocks += repeats
+		return operations / 1e9 / quickest.Seconds(), nil
+	}
+	return []contest.Side{
+		{Name: "Assay", Work: ours, Note: func() string { return fmt.Sprintf("the mean was %.1f", blocks*operations/1e9/total.Seconds()) }},
+		{Name: "the FMA limit", Work: func(int) (float64, error) { return kernel.PeakGFLOPS(), nil }},
 	}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay"
+	"github.com/assay/assay/bench/internal/contest"
 	"github.com/assay/assay/discriminator"
 	"github.com/assay/assay/verifier"
 )
@@ -29,44 +30,40 @@ func (b *bench) verifier(ctx context.Context, kind verifier.Kind) (*verifier.Mod
 	return verifier.Train(ctx, records, verifier.Settings{Training: oneStep, Kind: kind})
 }
 
-func (b *bench) pathAgainstPyTorch(ctx context.Context) (contest, error) {
+func (b *bench) pathExactly(ctx context.Context) ([]contest.Side, error) {
 	return b.pathScoring(ctx, "path", "float32")
 }
 
-func (b *bench) pathAgainstONNX(ctx context.Context) (contest, error) {
-	return b.pathScoring(ctx, "onnx", "float32")
-}
-
-func (b *bench) pathInInt8(ctx context.Context) (contest, error) {
+func (b *bench) pathInInt8(ctx context.Context) ([]contest.Side, error) {
 	return b.pathScoring(ctx, "int8", "int8")
 }
 
 // pathScoring is the scoring of a file: we have several records under way, and the peer sorts all their texts together.
-func (b *bench) pathScoring(ctx context.Context, task, precision string) (contest, error) {
+func (b *bench) pathScoring(ctx context.Context, task, precision string) ([]contest.Side, error) {
 	rounds, err := deal(b, b.questions(3), sixteenSolutions)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	m, err := b.verifier(ctx, verifier.Path)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	if m, err = m.WithPrecision(precision); err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	calls := func(round int) [][]text { return [][]text{textsOf(rounds[round]...)} }
 	return b.against(ctx, task, calls, scoring(ctx, m, rounds, runtime.GOMAXPROCS(0)))
 }
 
 // stepScoring gives both sides one question at a time.
-func (b *bench) stepScoring(ctx context.Context) (contest, error) {
+func (b *bench) stepScoring(ctx context.Context) ([]contest.Side, error) {
 	rounds, err := deal(b, b.questions(2), sixteenOpenings)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	m, err := b.verifier(ctx, verifier.Step)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	calls := func(round int) (calls [][]text) {
 		for _, r := range rounds[round] {
@@ -77,9 +74,9 @@ func (b *bench) stepScoring(ctx context.Context) (contest, error) {
 	return b.against(ctx, "steps", calls, scoring(ctx, m, rounds, 1))
 }
 
-func scoring(ctx context.Context, scorer assay.Scorer, rounds [][]assay.Record, atOnce int) side {
+func scoring(ctx context.Context, scorer assay.Scorer, rounds [][]assay.Record, atOnce int) contest.Work {
 	return func(round int) (float64, error) {
-		return perSecond(len(rounds[round])*solutionsPerQuestion, func() error {
+		return contest.PerSecond(len(rounds[round])*solutionsPerQuestion, func() error {
 			var group errgroup.Group
 			group.SetLimit(atOnce)
 			for _, r := range rounds[round] {
@@ -99,18 +96,18 @@ func scoreWhole(ctx context.Context, scorer assay.Scorer, r assay.Record) error 
 }
 
 // rating gives both sides one choice at a time, as a search does.
-func (b *bench) rating(ctx context.Context) (contest, error) {
+func (b *bench) rating(ctx context.Context) ([]contest.Side, error) {
 	rounds, err := deal(b, b.questions(2), choiceOf)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	records, err := b.primer()
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	m, err := discriminator.Train(ctx, records, discriminator.Settings{Training: oneStep})
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	calls := func(round int) (calls [][]text) {
 		for _, c := range rounds[round] {
@@ -119,7 +116,7 @@ func (b *bench) rating(ctx context.Context) (contest, error) {
 		return calls
 	}
 	return b.against(ctx, "candidates", calls, func(round int) (float64, error) {
-		return perSecond(len(rounds[round])*candidatesPerPrefix, func() error {
+		return contest.PerSecond(len(rounds[round])*candidatesPerPrefix, func() error {
 			for _, c := range rounds[round] {
 				if _, err := m.Rate(ctx, c.Problem, c.prefix, c.candidates); err != nil {
 					return err
@@ -130,10 +127,10 @@ func (b *bench) rating(ctx context.Context) (contest, error) {
 	})
 }
 
-func (b *bench) training(ctx context.Context) (contest, error) {
+func (b *bench) training(ctx context.Context) ([]contest.Side, error) {
 	rounds, err := deal(b, b.questions(4), twoOfEach)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	calls := func(round int) [][]text { return [][]text{textsOf(rounds[round]...)} }
 	return b.against(ctx, "train", calls, func(round int) (float64, error) {

@@ -11,6 +11,9 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/assay/assay/bench/internal/contest"
 )
 
 //go:embed peer.py
@@ -32,9 +35,11 @@ type text struct {
 	Group  int    `json:"group"`
 }
 
+// A request names a comparison, to which the peer replies with the ways that it has of doing it, or has the task "run" one.
 type request struct {
 	Task  string   `json:"task"`
 	Tune  bool     `json:"tune"`
+	Way   string   `json:"way,omitempty"`
 	Calls [][]text `json:"calls"` // the peer sorts and batches the texts of one call as it likes
 
 	// The task "make" writes a reward model of so many layers to the folder.
@@ -43,10 +48,10 @@ type request struct {
 }
 
 type reply struct {
-	Seconds float64 `json:"seconds"`
-	Tokens  int     `json:"tokens"`
-	Padding int     `json:"padding"`
-	Setting string  `json:"setting"`
+	Ways    []string `json:"ways"`
+	Seconds float64  `json:"seconds"`
+	Tokens  int      `json:"tokens"`
+	Padding int      `json:"padding"`
 }
 
 func (b *bench) needPeer(ctx context.Context) (err error) {
@@ -55,6 +60,7 @@ func (b *bench) needPeer(ctx context.Context) (err error) {
 	}
 	p := &peer{process: exec.CommandContext(ctx, b.python, "-c", peerProgram, base, strconv.Itoa(runtime.GOMAXPROCS(0)))}
 	p.process.Stderr = os.Stderr
+	p.process.Env = append(os.Environ(), "OPENVINO_TELEMETRY_OPTOUT=1", "NNCF_CI=1") // or they report their use to Intel
 	if p.requests, err = p.process.StdinPipe(); err != nil {
 		return err
 	}
@@ -92,22 +98,25 @@ func (p *peer) close() error {
 	return p.process.Wait()
 }
 
-// against sets our side against one of the peer's tasks. The peer uses the warm-up to find its fastest setting.
-func (b *bench) against(ctx context.Context, task string, calls func(round int) [][]text, ours side) (contest, error) {
+// against sets our side against each library that can do a task. Each uses the warm-up's texts to find its fastest setting.
+func (b *bench) against(ctx context.Context, task string, calls func(round int) [][]text, ours contest.Work) ([]contest.Side, error) {
 	if err := b.needPeer(ctx); err != nil {
-		return contest{}, err
+		return nil, err
 	}
-	var total reply
-	var texts int
-	theirs := func(round int) (float64, error) {
-		work := calls(round)
-		r, err := b.peer.ask(request{Task: task, Tune: round == 0 && !b.quick, Calls: work, Folder: b.folder})
-		n := len(slices.Concat(work...))
-		texts, total.Tokens, total.Padding, total.Setting = texts+n, total.Tokens+r.Tokens, total.Padding+r.Padding, r.Setting
-		return float64(n) / r.Seconds, err
+	offer, err := b.peer.ask(request{Task: task, Tune: !b.quick, Calls: calls(0), Folder: b.folder})
+	sides := []contest.Side{{Name: "Assay", Work: ours}}
+	for _, way := range offer.Ways {
+		var texts, tokens, padding int
+		library, setting, _ := strings.Cut(way, ", ")
+		work := func(round int) (float64, error) {
+			r, err := b.peer.ask(request{Task: "run", Way: way, Calls: calls(round)})
+			n := len(slices.Concat(calls(round)...))
+			texts, tokens, padding = texts+n, tokens+r.Tokens, padding+r.Padding
+			return float64(n) / r.Seconds, err
+		}
+		sides = append(sides, contest.Side{Name: library, Work: work, Note: func() string {
+			return fmt.Sprintf("%s; %d tokens a text, %.0f%% more in padding", setting, tokens/texts, 100*float64(padding)/float64(tokens))
+		}})
 	}
-	return contest{ours, theirs, func() string {
-		return fmt.Sprintf(" (%s; %d tokens a text, %.0f%% more in padding)",
-			total.Setting, total.Tokens/texts, 100*float64(total.Padding)/float64(total.Tokens))
-	}}, nil
+	return sides, err
 }

@@ -6,6 +6,7 @@ It prints its versions, then answers each request on standard input with one lin
 import json
 import logging
 import platform
+import queue
 import sys
 import tempfile
 import time
@@ -15,9 +16,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
+import nncf
 import numpy as np
 import onnx
 import onnxruntime as ort
+import openvino as ov
 import torch
 import transformers as hf
 from huggingface_hub import hf_hub_download
@@ -111,11 +114,12 @@ class Verifier:
                 self.logits(batch).sigmoid().tolist()
         return batches
 
-    def train(self, size: int, texts: list[Text]) -> list[Batch]:
+    def train(self, halved: bool, size: int, texts: list[Text]) -> list[Batch]:
         """Take one step on all the texts, under cross-entropy plus the pairwise loss."""
         self.encoder.train()
         batches = sorted_batches(texts, size)
-        logits = torch.cat([self.logits(batch) for batch in batches])
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            logits = torch.cat([self.logits(batch) for batch in batches]).float()
         labels, groups = torch.tensor([(text["right"], text["group"]) for b in batches for text in b.texts]).T
         pairs = (groups[:, None] == groups) & (labels[:, None] > labels)
         loss = functional.binary_cross_entropy_with_logits(logits, labels.float())
@@ -157,26 +161,30 @@ def score_chats(folder: str, dtype: Any, layers: int | None, size: int, texts: l
 
 def reward_ways(folder: str, layers: int | None = None) -> dict[str, Way]:
     return {
-        f"{name}, batches of {size}": partial(score_chats, folder, getattr(torch, name), layers, size)
+        f"transformers in {name}, batches of {size}": partial(score_chats, folder, getattr(torch, name), layers, size)
         for name in ("float32", "bfloat16")
         for size in BATCH_SIZES
     }
 
 
-def onnx_way(path: str, at_once: int) -> Way:
+def one_by_one(run: Callable[[dict[str, Any]], object], at_once: int) -> Way:
     """Run one text at a time, so with no padding, on each of so many threads."""
+    workers = ThreadPoolExecutor(at_once)
+
+    def way(texts: list[Text]) -> list[Batch]:
+        batches = sorted_batches(texts, 1)
+        list(workers.map(lambda batch: run(batch.inputs), batches))
+        return batches
+
+    return way
+
+
+def onnx_way(path: str, at_once: int) -> Way:
     options = ort.SessionOptions()
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_ALL
     options.intra_op_num_threads = THREADS // at_once
     session = ort.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    workers = ThreadPoolExecutor(at_once)
-
-    def run(texts: list[Text]) -> list[Batch]:
-        batches = sorted_batches(texts, 1)
-        list(workers.map(lambda batch: session.run(None, batch.inputs), batches))
-        return batches
-
-    return run
+    return one_by_one(partial(session.run, None), at_once)
 
 
 def in_int8(path: str, folder: str) -> str:
@@ -187,34 +195,84 @@ def in_int8(path: str, folder: str) -> str:
     return quantised
 
 
-def onnx_ways(int8: bool = False) -> dict[str, Way]:
+def onnx_ways(precision: str) -> dict[str, Way]:
     exported = hf_hub_download(ONNX_EXPORT, "onnx/model.onnx")
     with tempfile.TemporaryDirectory() as folder:
         fused = f"{folder}/fused.onnx"
         optimize_model(exported, "bert", num_heads=HEADS, hidden_size=WIDTH).save_model_to_file(fused)
         paths = {"transformer optimiser": fused, "session optimiser": exported}
-        if int8:
-            paths = {f"ONNX Runtime in int8, {graph}": in_int8(path, folder) for graph, path in paths.items()}
+        if precision == "int8":
+            paths = {graph: in_int8(path, folder) for graph, path in paths.items()}
         return {
-            f"{graph}, {at_once} at a time": onnx_way(path, at_once)
+            f"ONNX Runtime in {precision}, {graph}, {at_once} at a time": onnx_way(path, at_once)
             for graph, path in paths.items()
             for at_once in (THREADS, 1)
         }
 
 
-@cache
-def ways_of(task: str) -> dict[str, Way]:
-    if task == "onnx":
-        return onnx_ways()
-    if task == "int8":
-        halved = Verifier(dtype=torch.bfloat16)
-        return onnx_ways(int8=True) | {
-            f"PyTorch in bfloat16, batches of {size}": partial(halved.score, size) for size in BATCH_SIZES
-        }
-    model = Verifier(pool=task == "candidates")
+def openvino_way(model: Any, precision: str, at_once: int) -> Way:
+    settings = {"INFERENCE_PRECISION_HINT": precision, "NUM_STREAMS": at_once, "INFERENCE_NUM_THREADS": THREADS}
+    compiled = ov.Core().compile_model(model, "CPU", settings)
+    idle: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    for _ in range(at_once):
+        idle.put(compiled.create_infer_request())
+
+    def run(inputs: dict[str, Any]) -> None:
+        request = idle.get()
+        request.infer(inputs, share_inputs=True, share_outputs=True)
+        idle.put(request)
+
+    return one_by_one(run, at_once)
+
+
+def openvino_ways(calibration: list[Text] | None = None) -> dict[str, Way]:
+    """Without texts to fix the scales of int8's activations on, there is only float32."""
+    sources = {
+        "ONNX export": ov.Core().read_model(hf_hub_download(ONNX_EXPORT, "onnx/model.onnx")),
+        "own conversion": converted_for_openvino(),
+    }
+    ways = {}
+    for source, model in sources.items():
+        forms = {f"float32, {source}": (model, "f32")}
+        if calibration:
+            examples = nncf.Dataset([batch.inputs for batch in sorted_batches(calibration, 1)])
+            int8 = nncf.quantize(model, examples, model_type=nncf.ModelType.TRANSFORMER, subset_size=len(calibration))
+            forms = {
+                f"bfloat16, {source}": (model, "bf16"),
+                f"int8, {source}, the rest in float32": (int8, "f32"),
+                f"int8, {source}, the rest in bfloat16": (int8, "bf16"),
+            }
+        for name, form in forms.items():
+            ways |= {f"OpenVINO in {name}, {n} at a time": openvino_way(*form, n) for n in (THREADS, 1)}
+    return ways
+
+
+def converted_for_openvino() -> Any:
+    """Converting from PyTorch keeps attention as one operation, which the ONNX export takes apart."""
+    ids = torch.ones((2, 8), dtype=torch.int64)
+    mask = torch.ones_like(ids).tril(6)
+    example = {"input_ids": ids, "attention_mask": mask, "token_type_ids": torch.zeros_like(ids)}
+    shapes = {name: {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC} for name in example}
+    return ov.convert_model(torch.export.export(Verifier().encoder, (), example, dynamic_shapes=shapes))
+
+
+def pytorch_ways(precision: str, pool: bool = False) -> dict[str, Way]:
+    model = Verifier(pool, getattr(torch, precision))
+    return {f"PyTorch in {precision}, batches of {size}": partial(model.score, size) for size in BATCH_SIZES}
+
+
+def ways_of(task: str, first_texts: list[Text]) -> dict[str, Way]:
+    """Each way's name starts with its library and its precision, up to the first comma."""
     if task == "train":
-        return {f"sub-batches of {size}": partial(model.train, size) for size in (4, 2, 8, 16)}
-    return {f"batches of {size}": partial(model.score, size) for size in BATCH_SIZES}
+        model = Verifier()
+        return {
+            f"PyTorch in {precision}, sub-batches of {size}": partial(model.train, precision == "bfloat16", size)
+            for precision in ("float32", "bfloat16")
+            for size in (4, 2, 8, 16)
+        }
+    if task == "int8":
+        return onnx_ways("int8") | openvino_ways(first_texts) | pytorch_ways("bfloat16")
+    return onnx_ways("float32") | openvino_ways() | pytorch_ways("float32", pool=task == "candidates")
 
 
 def measure(way: Way, calls: list[list[Text]]) -> dict[str, float]:
@@ -226,41 +284,45 @@ def measure(way: Way, calls: list[list[Text]]) -> dict[str, float]:
     return {"seconds": seconds, "tokens": tokens, "padding": sum(mask.size for mask in masks) - tokens}
 
 
-def fastest(ways: dict[str, Way], calls: list[list[Text]]) -> str:
-    """Time each way, and then the best two again, so that one disturbance does not decide."""
+def finalists(ways: dict[str, Way], calls: list[list[Text]]) -> list[str]:
+    """Return the fastest way of each library and precision. Each is timed twice, so that one disturbance does not decide."""
     next(iter(ways.values()))(calls[0][:16])
     # Without instructions for it, bfloat16 is so slow that a few texts settle the matter.
     trial = {name: min(measure(way, [calls[0][:4]])["seconds"] for _ in range(2)) for name, way in ways.items()}
-    hopeful = [name for name in ways if trial[name] < 3 * min(trial.values())]
-    seconds = {name: measure(ways[name], calls)["seconds"] for name in hopeful}
-    for name in sorted(seconds, key=seconds.__getitem__)[:2]:
-        seconds[name] = min(seconds[name], measure(ways[name], calls)["seconds"])
-    return min(seconds, key=seconds.__getitem__)
+    hopeful = [name for name in ways if trial[name] < 5 * min(trial.values())]
+    seconds = {name: min(measure(ways[name], calls)["seconds"] for _ in range(2)) for name in hopeful}
+    best: dict[str, str] = {}
+    for name in sorted(seconds, key=seconds.__getitem__):
+        best.setdefault(name.partition(",")[0], name)
+    return list(best.values())
 
 
 def main() -> None:
     replies, sys.stdout = sys.stdout, sys.stderr  # what a library prints must not pass for a reply
     logging.getLogger().setLevel(logging.ERROR)
+    nncf.disable_logging()
     hf.logging.set_verbosity_error()
     hf.logging.disable_progress_bar()
     torch.set_num_threads(THREADS)
-    versions = [f"{module.__name__} {module.__version__}" for module in (torch, hf, ort)]
+    versions = [f"{module.__name__} {module.__version__}" for module in (torch, hf, ort, ov, nncf)]
     print(json.dumps(", ".join([f"Python {platform.python_version()}", *versions])), file=replies, flush=True)
 
-    chosen: dict[str, str] = {}
+    ways: dict[str, Way] = {}
     for line in sys.stdin.buffer:
         request = json.loads(line)
-        task, calls = request["task"], request["calls"]
+        task, calls, folder = request["task"], request["calls"], request.get("folder")
+        reply: dict[str, Any] = {}
         if task == "make":
-            make_reward_model(request["folder"], request["layers"])
-            print("{}", file=replies, flush=True)
-            continue
-        ways = reward_ways(request["folder"]) if task == "reward" else ways_of(task)
-        if request["tune"] and task not in chosen:
+            make_reward_model(folder, request["layers"])
+        elif task == "run":
+            measure(ways[request["way"]], calls)  # it compiles for each new shape, which a long run would soon have met
+            reply = measure(ways[request["way"]], calls)
+        else:
+            ways = reward_ways(folder) if task == "reward" else ways_of(task, calls[0])
             # A reward model's layers are all alike, and one of them settles the matter in a fraction of the time.
-            chosen[task] = fastest(reward_ways(request["folder"], 1) if task == "reward" else ways, calls)
-        setting = chosen.get(task, next(iter(ways)))
-        print(json.dumps({**measure(ways[setting], calls), "setting": setting}), file=replies, flush=True)
+            tried = reward_ways(folder, 1) if task == "reward" else ways
+            reply = {"ways": finalists(tried, calls) if request["tune"] else list(ways)[:1]}
+        print(json.dumps(reply), file=replies, flush=True)
 
 
 if __name__ == "__main__":

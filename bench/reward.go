@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/assay/assay"
+	"github.com/assay/assay/bench/internal/contest"
 	"github.com/assay/assay/internal/nn/kernel"
 	"github.com/assay/assay/internal/nn/transformer"
 	"github.com/assay/assay/steps"
@@ -43,22 +44,26 @@ func (b *bench) rewardFolder(ctx context.Context) (_ string, err error) {
 	return b.folder, err
 }
 
-func (b *bench) rewardExactly(ctx context.Context) (contest, error) { return b.reward(ctx, "float32") }
-func (b *bench) rewardInInt8(ctx context.Context) (contest, error)  { return b.reward(ctx, "int8") }
+func (b *bench) rewardExactly(ctx context.Context) ([]contest.Side, error) {
+	return b.reward(ctx, "float32")
+}
+func (b *bench) rewardInInt8(ctx context.Context) ([]contest.Side, error) {
+	return b.reward(ctx, "int8")
+}
 
 // reward gives both sides one question in a round.
-func (b *bench) reward(ctx context.Context, precision string) (contest, error) {
+func (b *bench) reward(ctx context.Context, precision string) ([]contest.Side, error) {
 	rounds, err := deal(b, 1, sixteenOpenings)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	folder, err := b.rewardFolder(ctx)
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	m, err := verifier.Open(ctx, folder, verifier.Options{Precision: precision})
 	if err != nil {
-		return contest{}, err
+		return nil, err
 	}
 	calls := func(round int) [][]text { return [][]text{textsOf(rounds[round]...)} }
 	return b.against(ctx, "reward", calls, scoring(ctx, m, rounds, 1))
@@ -179,7 +184,7 @@ func runErrand(ctx context.Context, in io.Reader, out io.Writer) error {
 		return errors.New("a solution was not scored whole")
 	}
 	f := footprint{Seconds: time.Since(start).Seconds()}
-	if _, err := fmt.Sscan(linuxFields("/proc/self/status")["VmHWM"], &f.PeakBytes); err != nil {
+	if _, err := fmt.Sscan(contest.LinuxFields("/proc/self/status")["VmHWM"], &f.PeakBytes); err != nil {
 		return fmt.Errorf("peak memory is measured only on Linux: %w", err)
 	}
 	f.PeakBytes *= 1024

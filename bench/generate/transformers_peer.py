@@ -17,7 +17,7 @@ def main() -> None:
     tokenizer: Any = hf.AutoTokenizer.from_pretrained(job["model"])
     model: Any = hf.AutoModelForCausalLM.from_pretrained(job["model"], dtype=getattr(torch, job["dtype"]))
 
-    def draw(prompt: str, tokens: int) -> int:
+    def draw(prompt: str, tokens: int) -> None:
         inputs = tokenizer(prompt, return_tensors="pt")
         with torch.inference_mode():
             drawn = model.generate(
@@ -30,12 +30,11 @@ def main() -> None:
                 max_new_tokens=tokens,
             )[:, inputs["input_ids"].shape[1] :]
         tokenizer.batch_decode(drawn)
-        return int(drawn.numel())
 
     draw("Warm up", 2)
     start = time.perf_counter()
-    tokens = draw(job["prompt"], job["tokens"])
-    print(json.dumps({"tokens": tokens, "seconds": time.perf_counter() - start}))
+    draw(job["prompt"], job["tokens"])
+    print(json.dumps({"seconds": time.perf_counter() - start}))
 
 
 if __name__ == "__main__":

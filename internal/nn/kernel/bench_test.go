@@ -110,7 +110,7 @@ func BenchmarkInt8(b *testing.B) {
 		q := quantised(x)
 		b.Run(fmt.Sprintf("%dx%dx%d", m, k, n), func(b *testing.B) { reportProduct(b, m, k, n, func() { MatMulInt8(y, q, w, 0, nil) }) })
 		b.Run(fmt.Sprint("rounding/", k), func(b *testing.B) {
-			b.ReportMetric(float64(k)/fastest(b, 50, func() { q.SetRow(0, x.Row(0)) }), "numbers/ns")
+			b.ReportMetric(float64(m*k)/fastest(b, 1, func() { q.Set(0, 0, x) }), "numbers/ns")
 		})
 	}
 }

@@ -10,9 +10,7 @@ import (
 func quantised(m Matrix) Quantised {
 	var q Quantised
 	q.Reset(m.Rows, m.Cols)
-	for i := range m.Rows {
-		q.SetRow(i, m.Row(i))
-	}
+	q.Set(0, 0, m)
 	return q
 }
 
@@ -167,9 +165,7 @@ func BenchmarkFrozen(b *testing.B) {
 		run("float32", func(i int) { MatMulColumns(y, x, packed[i], 0, nil) })
 		run("bfloat16", func(i int) { MatMulBFloat16(y, x, bfloat16[i], 0, nil) })
 		run("int8", func(i int) {
-			for row := range m {
-				q.SetRow(row, x.Row(row))
-			}
+			q.Set(0, 0, x)
 			MatMulInt8(y, q, bytes[i], 0, nil)
 		})
 	}

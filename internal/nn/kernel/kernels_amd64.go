@@ -29,6 +29,39 @@ func siluAVX2(y []float32, x []float32)
 func reluAVX2(y []float32, x []float32)
 
 //go:noescape
+func geluBackwardAVX2(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func geluTanhBackwardAVX2(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func siluBackwardAVX2(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func reluBackwardAVX2(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func addAVX2(y []float32, a []float32, b []float32)
+
+//go:noescape
+func mulAVX2(y []float32, a []float32, b []float32)
+
+//go:noescape
+func scaleAVX2(y []float32, x []float32, s float32)
+
+//go:noescape
+func axpyAVX2(y []float32, x []float32, s float32)
+
+//go:noescape
+func addRowsAVX2(sum []float32, table []float32, rows []int32)
+
+//go:noescape
+func rotateAVX2(y []float32, x []float32, cos []float32, sin []float32)
+
+//go:noescape
+func normAVX2(y []float32, x []float32, gain []float32, bias []float32, eps float32, centred bool)
+
+//go:noescape
 func multiplyAVX512(c []float32, start []float32, a []float32, b []float32, cStride int, startStride int, aDown int, aAcross int, rows int, cols int, depth int, ahead int)
 
 //go:noescape
@@ -51,6 +84,39 @@ func siluAVX512(y []float32, x []float32)
 
 //go:noescape
 func reluAVX512(y []float32, x []float32)
+
+//go:noescape
+func geluBackwardAVX512(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func geluTanhBackwardAVX512(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func siluBackwardAVX512(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func reluBackwardAVX512(dx []float32, dy []float32, x []float32)
+
+//go:noescape
+func addAVX512(y []float32, a []float32, b []float32)
+
+//go:noescape
+func mulAVX512(y []float32, a []float32, b []float32)
+
+//go:noescape
+func scaleAVX512(y []float32, x []float32, s float32)
+
+//go:noescape
+func axpyAVX512(y []float32, x []float32, s float32)
+
+//go:noescape
+func addRowsAVX512(sum []float32, table []float32, rows []int32)
+
+//go:noescape
+func rotateAVX512(y []float32, x []float32, cos []float32, sin []float32)
+
+//go:noescape
+func normAVX512(y []float32, x []float32, gain []float32, bias []float32, eps float32, centred bool)
 
 //go:noescape
 func multiplyInt8AVX2(c []float32, start []float32, a []uint32, b []uint32, cStride int, startStride int, aDown int, rows int, cols int, depth int, ahead int, pace int)
@@ -83,22 +149,7 @@ func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, ro
 func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 
 //go:noescape
-func addAVX2(y []float32, a []float32, b []float32)
-
-//go:noescape
-func mulAVX2(y []float32, a []float32, b []float32)
-
-//go:noescape
-func scaleAVX2(y []float32, x []float32, s float32)
-
-//go:noescape
-func axpyAVX2(y []float32, x []float32, s float32)
-
-//go:noescape
 func dotAVX2(a []float32, b []float32) float32
-
-//go:noescape
-func rotateAVX2(y []float32, x []float32, cos []float32, sin []float32)
 
 //go:noescape
 func dropoutAVX2(y []float32, x []float32, scale float32, threshold uint32, state uint32, salt uint32)
@@ -110,25 +161,10 @@ func softmaxAVX2(x []float32, scale float32) (peak float32, total float32)
 func softmaxBackwardAVX2(dp []float32, p []float32, scale float32, mean float32)
 
 //go:noescape
-func geluBackwardAVX2(dx []float32, dy []float32, x []float32)
-
-//go:noescape
-func geluTanhBackwardAVX2(dx []float32, dy []float32, x []float32)
-
-//go:noescape
-func siluBackwardAVX2(dx []float32, dy []float32, x []float32)
-
-//go:noescape
-func reluBackwardAVX2(dx []float32, dy []float32, x []float32)
-
-//go:noescape
 func sumAVX2(x []float32) float32
 
 //go:noescape
 func squaresAVX2(x []float32, mean float32) float32
-
-//go:noescape
-func normaliseAVX2(y []float32, x []float32, gain []float32, bias []float32, mean float32, scale float32)
 
 //go:noescape
 func normSumsAVX2(dy []float32, x []float32, gain []float32, mean float32) (plain float32, weighted float32)

@@ -4240,6 +4240,1349 @@ done3:
 	VZEROUPPER
 	RET
 
+// func geluBackwardAVX2(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluBackwardAVX2(SB), NOSPLIT, $0-72
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x08, DI
+	JL   done1
+
+loop1:
+	VMOVUPS      (CX)(SI*4), Y0
+	VMOVUPS      (DX)(SI*4), Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMOVUPS      all41200000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VMULPS       Y2, Y2, Y3
+	VMOVUPS      allbf38aa3b<>+0(SB), Y4
+	VFMADD213PS  allbfa9b21d<>+0(SB), Y3, Y4
+	VMOVUPS      allc2820000<>+0(SB), Y3
+	VMAXPS       Y4, Y3, Y3
+	VADDPS       all4b400041<>+0(SB), Y3, Y4
+	VSUBPS       all4b400041<>+0(SB), Y4, Y5
+	VSUBPS       Y5, Y3, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VMOVUPS      all59addd23<>+0(SB), Y5
+	VFMADD213PS  all5b1e754f<>+0(SB), Y3, Y5
+	VFMADD213PS  all5c635baa<>+0(SB), Y3, Y5
+	VFMADD213PS  all5d75fcde<>+0(SB), Y3, Y5
+	VFMADD213PS  all5e317215<>+0(SB), Y3, Y5
+	VFMADD213PS  all5e800000<>+0(SB), Y3, Y5
+	VMULPS       Y4, Y5, Y3
+	VMOVUPS      all37c82acc<>+0(SB), Y4
+	VFMADD213PS  allba34b4fd<>+0(SB), Y2, Y4
+	VFMADD213PS  all3c002e2a<>+0(SB), Y2, Y4
+	VFMADD213PS  allbd59338a<>+0(SB), Y2, Y4
+	VFMADD213PS  allbeeb077d<>+0(SB), Y2, Y4
+	VFMADD213PS  allbf9357f6<>+0(SB), Y2, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y2, Y4
+	VMOVUPS      allc2820000<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VADDPS       all4b400041<>+0(SB), Y4, Y5
+	VSUBPS       all4b400041<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VMOVUPS      all59addd23<>+0(SB), Y6
+	VFMADD213PS  all5b1e754f<>+0(SB), Y4, Y6
+	VFMADD213PS  all5c635baa<>+0(SB), Y4, Y6
+	VFMADD213PS  all5d75fcde<>+0(SB), Y4, Y6
+	VFMADD213PS  all5e317215<>+0(SB), Y4, Y6
+	VFMADD213PS  all5e800000<>+0(SB), Y4, Y6
+	VMULPS       Y5, Y6, Y4
+	VFNMADD231PS Y3, Y2, Y4
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VSUBPS       Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(SI*4)
+	ADDQ         $0x08, SI
+	SUBQ         $0x08, DI
+	JGE          loop1
+
+done1:
+	ADDQ $0x08, DI
+	SUBQ $0x08, DI
+	JL   done2
+
+loop2:
+	VMOVUPS      (CX)(SI*4), Y0
+	VMOVUPS      (DX)(SI*4), Y1
+	VANDPS       all7fffffff<>+0(SB), Y1, Y2
+	VMOVUPS      all41200000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VMULPS       Y2, Y2, Y3
+	VMOVUPS      allbf38aa3b<>+0(SB), Y4
+	VFMADD213PS  allbfa9b21d<>+0(SB), Y3, Y4
+	VMOVUPS      allc2820000<>+0(SB), Y3
+	VMAXPS       Y4, Y3, Y3
+	VADDPS       all4b400041<>+0(SB), Y3, Y4
+	VSUBPS       all4b400041<>+0(SB), Y4, Y5
+	VSUBPS       Y5, Y3, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VMOVUPS      all59addd23<>+0(SB), Y5
+	VFMADD213PS  all5b1e754f<>+0(SB), Y3, Y5
+	VFMADD213PS  all5c635baa<>+0(SB), Y3, Y5
+	VFMADD213PS  all5d75fcde<>+0(SB), Y3, Y5
+	VFMADD213PS  all5e317215<>+0(SB), Y3, Y5
+	VFMADD213PS  all5e800000<>+0(SB), Y3, Y5
+	VMULPS       Y4, Y5, Y3
+	VMOVUPS      all37c82acc<>+0(SB), Y4
+	VFMADD213PS  allba34b4fd<>+0(SB), Y2, Y4
+	VFMADD213PS  all3c002e2a<>+0(SB), Y2, Y4
+	VFMADD213PS  allbd59338a<>+0(SB), Y2, Y4
+	VFMADD213PS  allbeeb077d<>+0(SB), Y2, Y4
+	VFMADD213PS  allbf9357f6<>+0(SB), Y2, Y4
+	VFMADD213PS  allbf800000<>+0(SB), Y2, Y4
+	VMOVUPS      allc2820000<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VADDPS       all4b400041<>+0(SB), Y4, Y5
+	VSUBPS       all4b400041<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VMOVUPS      all59addd23<>+0(SB), Y6
+	VFMADD213PS  all5b1e754f<>+0(SB), Y4, Y6
+	VFMADD213PS  all5c635baa<>+0(SB), Y4, Y6
+	VFMADD213PS  all5d75fcde<>+0(SB), Y4, Y6
+	VFMADD213PS  all5e317215<>+0(SB), Y4, Y6
+	VFMADD213PS  all5e800000<>+0(SB), Y4, Y6
+	VMULPS       Y5, Y6, Y4
+	VFNMADD231PS Y3, Y2, Y4
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VSUBPS       Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(SI*4)
+	ADDQ         $0x08, SI
+	SUBQ         $0x08, DI
+	JGE          loop2
+
+done2:
+	ADDQ         $0x08, DI
+	CMPQ         SI, BX
+	JE           done3
+	MOVQ         BX, SI
+	ANDQ         $-8, SI
+	ANDQ         $0x07, BX
+	NEGQ         BX
+	LEAQ         masks<>+0(SB), DI
+	LEAQ         64(DI)(BX*4), BX
+	VMOVUPS      (BX), Y0
+	VMASKMOVPS   (CX)(SI*4), Y0, Y1
+	VMASKMOVPS   (DX)(SI*4), Y0, Y2
+	VANDPS       all7fffffff<>+0(SB), Y2, Y3
+	VMOVUPS      all41200000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VMOVUPS      allbf38aa3b<>+0(SB), Y5
+	VFMADD213PS  allbfa9b21d<>+0(SB), Y4, Y5
+	VMOVUPS      allc2820000<>+0(SB), Y4
+	VMAXPS       Y5, Y4, Y4
+	VADDPS       all4b400041<>+0(SB), Y4, Y5
+	VSUBPS       all4b400041<>+0(SB), Y5, Y6
+	VSUBPS       Y6, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VMOVUPS      all59addd23<>+0(SB), Y6
+	VFMADD213PS  all5b1e754f<>+0(SB), Y4, Y6
+	VFMADD213PS  all5c635baa<>+0(SB), Y4, Y6
+	VFMADD213PS  all5d75fcde<>+0(SB), Y4, Y6
+	VFMADD213PS  all5e317215<>+0(SB), Y4, Y6
+	VFMADD213PS  all5e800000<>+0(SB), Y4, Y6
+	VMULPS       Y5, Y6, Y4
+	VMOVUPS      all37c82acc<>+0(SB), Y5
+	VFMADD213PS  allba34b4fd<>+0(SB), Y3, Y5
+	VFMADD213PS  all3c002e2a<>+0(SB), Y3, Y5
+	VFMADD213PS  allbd59338a<>+0(SB), Y3, Y5
+	VFMADD213PS  allbeeb077d<>+0(SB), Y3, Y5
+	VFMADD213PS  allbf9357f6<>+0(SB), Y3, Y5
+	VFMADD213PS  allbf800000<>+0(SB), Y3, Y5
+	VMOVUPS      allc2820000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VADDPS       all4b400041<>+0(SB), Y5, Y6
+	VSUBPS       all4b400041<>+0(SB), Y6, Y7
+	VSUBPS       Y7, Y5, Y5
+	VPSLLD       $0x17, Y6, Y6
+	VMOVUPS      all59addd23<>+0(SB), Y7
+	VFMADD213PS  all5b1e754f<>+0(SB), Y5, Y7
+	VFMADD213PS  all5c635baa<>+0(SB), Y5, Y7
+	VFMADD213PS  all5d75fcde<>+0(SB), Y5, Y7
+	VFMADD213PS  all5e317215<>+0(SB), Y5, Y7
+	VFMADD213PS  all5e800000<>+0(SB), Y5, Y7
+	VMULPS       Y6, Y7, Y5
+	VFNMADD231PS Y4, Y3, Y5
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VSUBPS       Y5, Y3, Y3
+	VBLENDVPS    Y2, Y5, Y3, Y2
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA allbf38aa3b<>+0(SB)/8, $0xbf38aa3bbf38aa3b
+DATA allbf38aa3b<>+8(SB)/8, $0xbf38aa3bbf38aa3b
+DATA allbf38aa3b<>+16(SB)/8, $0xbf38aa3bbf38aa3b
+DATA allbf38aa3b<>+24(SB)/8, $0xbf38aa3bbf38aa3b
+GLOBL allbf38aa3b<>(SB), RODATA|NOPTR, $32
+
+DATA allbfa9b21d<>+0(SB)/8, $0xbfa9b21dbfa9b21d
+DATA allbfa9b21d<>+8(SB)/8, $0xbfa9b21dbfa9b21d
+DATA allbfa9b21d<>+16(SB)/8, $0xbfa9b21dbfa9b21d
+DATA allbfa9b21d<>+24(SB)/8, $0xbfa9b21dbfa9b21d
+GLOBL allbfa9b21d<>(SB), RODATA|NOPTR, $32
+
+// func geluTanhBackwardAVX2(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluTanhBackwardAVX2(SB), NOSPLIT, $0-72
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x08, DI
+	JL   done1
+
+loop1:
+	VMOVUPS     (CX)(SI*4), Y0
+	VMOVUPS     (DX)(SI*4), Y1
+	VMOVUPS     all41200000<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y1
+	VMOVUPS     allc1200000<>+0(SB), Y2
+	VMAXPS      Y1, Y2, Y1
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     all3d922279<>+0(SB), Y3
+	VFMADD213PS all3fcc422a<>+0(SB), Y2, Y3
+	VMULPS      Y3, Y1, Y2
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     all3e5b33b6<>+0(SB), Y4
+	VFMADD213PS all3fcc422a<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y1, Y1
+	VANDPS      all7fffffff<>+0(SB), Y2, Y3
+	VMULPS      allbfb8aa3b<>+0(SB), Y3, Y3
+	VMOVUPS     allc2820000<>+0(SB), Y4
+	VMAXPS      Y3, Y4, Y3
+	VADDPS      all4b400041<>+0(SB), Y3, Y4
+	VSUBPS      all4b400041<>+0(SB), Y4, Y5
+	VSUBPS      Y5, Y3, Y3
+	VPSLLD      $0x17, Y4, Y4
+	VMOVUPS     all59addd23<>+0(SB), Y5
+	VFMADD213PS all5b1e754f<>+0(SB), Y3, Y5
+	VFMADD213PS all5c635baa<>+0(SB), Y3, Y5
+	VFMADD213PS all5d75fcde<>+0(SB), Y3, Y5
+	VFMADD213PS all5e317215<>+0(SB), Y3, Y5
+	VFMADD213PS all5e800000<>+0(SB), Y3, Y5
+	VMULPS      Y4, Y5, Y3
+	VADDPS      all3f800000<>+0(SB), Y3, Y4
+	VMOVUPS     all3f800000<>+0(SB), Y5
+	VDIVPS      Y4, Y5, Y4
+	VMULPS      Y4, Y3, Y3
+	VBLENDVPS   Y2, Y3, Y4, Y2
+	VMULPS      Y4, Y3, Y3
+	VFMADD231PS Y1, Y3, Y2
+	VMULPS      Y0, Y2, Y0
+	VMOVUPS     Y0, (AX)(SI*4)
+	ADDQ        $0x08, SI
+	SUBQ        $0x08, DI
+	JGE         loop1
+
+done1:
+	ADDQ $0x08, DI
+	SUBQ $0x08, DI
+	JL   done2
+
+loop2:
+	VMOVUPS     (CX)(SI*4), Y0
+	VMOVUPS     (DX)(SI*4), Y1
+	VMOVUPS     all41200000<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y1
+	VMOVUPS     allc1200000<>+0(SB), Y2
+	VMAXPS      Y1, Y2, Y1
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     all3d922279<>+0(SB), Y3
+	VFMADD213PS all3fcc422a<>+0(SB), Y2, Y3
+	VMULPS      Y3, Y1, Y2
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     all3e5b33b6<>+0(SB), Y4
+	VFMADD213PS all3fcc422a<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y1, Y1
+	VANDPS      all7fffffff<>+0(SB), Y2, Y3
+	VMULPS      allbfb8aa3b<>+0(SB), Y3, Y3
+	VMOVUPS     allc2820000<>+0(SB), Y4
+	VMAXPS      Y3, Y4, Y3
+	VADDPS      all4b400041<>+0(SB), Y3, Y4
+	VSUBPS      all4b400041<>+0(SB), Y4, Y5
+	VSUBPS      Y5, Y3, Y3
+	VPSLLD      $0x17, Y4, Y4
+	VMOVUPS     all59addd23<>+0(SB), Y5
+	VFMADD213PS all5b1e754f<>+0(SB), Y3, Y5
+	VFMADD213PS all5c635baa<>+0(SB), Y3, Y5
+	VFMADD213PS all5d75fcde<>+0(SB), Y3, Y5
+	VFMADD213PS all5e317215<>+0(SB), Y3, Y5
+	VFMADD213PS all5e800000<>+0(SB), Y3, Y5
+	VMULPS      Y4, Y5, Y3
+	VADDPS      all3f800000<>+0(SB), Y3, Y4
+	VMOVUPS     all3f800000<>+0(SB), Y5
+	VDIVPS      Y4, Y5, Y4
+	VMULPS      Y4, Y3, Y3
+	VBLENDVPS   Y2, Y3, Y4, Y2
+	VMULPS      Y4, Y3, Y3
+	VFMADD231PS Y1, Y3, Y2
+	VMULPS      Y0, Y2, Y0
+	VMOVUPS     Y0, (AX)(SI*4)
+	ADDQ        $0x08, SI
+	SUBQ        $0x08, DI
+	JGE         loop2
+
+done2:
+	ADDQ        $0x08, DI
+	CMPQ        SI, BX
+	JE          done3
+	MOVQ        BX, SI
+	ANDQ        $-8, SI
+	ANDQ        $0x07, BX
+	NEGQ        BX
+	LEAQ        masks<>+0(SB), DI
+	LEAQ        64(DI)(BX*4), BX
+	VMOVUPS     (BX), Y0
+	VMASKMOVPS  (CX)(SI*4), Y0, Y1
+	VMASKMOVPS  (DX)(SI*4), Y0, Y2
+	VMOVUPS     all41200000<>+0(SB), Y3
+	VMINPS      Y2, Y3, Y2
+	VMOVUPS     allc1200000<>+0(SB), Y3
+	VMAXPS      Y2, Y3, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     all3d922279<>+0(SB), Y4
+	VFMADD213PS all3fcc422a<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y2, Y3
+	VMULPS      Y2, Y2, Y4
+	VMOVUPS     all3e5b33b6<>+0(SB), Y5
+	VFMADD213PS all3fcc422a<>+0(SB), Y4, Y5
+	VMULPS      Y5, Y2, Y2
+	VANDPS      all7fffffff<>+0(SB), Y3, Y4
+	VMULPS      allbfb8aa3b<>+0(SB), Y4, Y4
+	VMOVUPS     allc2820000<>+0(SB), Y5
+	VMAXPS      Y4, Y5, Y4
+	VADDPS      all4b400041<>+0(SB), Y4, Y5
+	VSUBPS      all4b400041<>+0(SB), Y5, Y6
+	VSUBPS      Y6, Y4, Y4
+	VPSLLD      $0x17, Y5, Y5
+	VMOVUPS     all59addd23<>+0(SB), Y6
+	VFMADD213PS all5b1e754f<>+0(SB), Y4, Y6
+	VFMADD213PS all5c635baa<>+0(SB), Y4, Y6
+	VFMADD213PS all5d75fcde<>+0(SB), Y4, Y6
+	VFMADD213PS all5e317215<>+0(SB), Y4, Y6
+	VFMADD213PS all5e800000<>+0(SB), Y4, Y6
+	VMULPS      Y5, Y6, Y4
+	VADDPS      all3f800000<>+0(SB), Y4, Y5
+	VMOVUPS     all3f800000<>+0(SB), Y6
+	VDIVPS      Y5, Y6, Y5
+	VMULPS      Y5, Y4, Y4
+	VBLENDVPS   Y3, Y4, Y5, Y3
+	VMULPS      Y5, Y4, Y4
+	VFMADD231PS Y2, Y4, Y3
+	VMULPS      Y1, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA allc1200000<>+0(SB)/8, $0xc1200000c1200000
+DATA allc1200000<>+8(SB)/8, $0xc1200000c1200000
+DATA allc1200000<>+16(SB)/8, $0xc1200000c1200000
+DATA allc1200000<>+24(SB)/8, $0xc1200000c1200000
+GLOBL allc1200000<>(SB), RODATA|NOPTR, $32
+
+DATA all3e5b33b6<>+0(SB)/8, $0x3e5b33b63e5b33b6
+DATA all3e5b33b6<>+8(SB)/8, $0x3e5b33b63e5b33b6
+DATA all3e5b33b6<>+16(SB)/8, $0x3e5b33b63e5b33b6
+DATA all3e5b33b6<>+24(SB)/8, $0x3e5b33b63e5b33b6
+GLOBL all3e5b33b6<>(SB), RODATA|NOPTR, $32
+
+// func siluBackwardAVX2(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·siluBackwardAVX2(SB), NOSPLIT, $0-72
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x10, DI
+	JL   done1
+
+loop1:
+	VMOVUPS     (CX)(SI*4), Y0
+	VMOVUPS     32(CX)(SI*4), Y1
+	VMOVUPS     (DX)(SI*4), Y2
+	VMOVUPS     32(DX)(SI*4), Y3
+	VANDPS      all7fffffff<>+0(SB), Y2, Y4
+	VANDPS      all7fffffff<>+0(SB), Y3, Y5
+	VMULPS      allbfb8aa3b<>+0(SB), Y4, Y4
+	VMULPS      allbfb8aa3b<>+0(SB), Y5, Y5
+	VMOVUPS     allc2820000<>+0(SB), Y6
+	VMAXPS      Y4, Y6, Y4
+	VMAXPS      Y5, Y6, Y5
+	VADDPS      all4b400041<>+0(SB), Y4, Y6
+	VADDPS      all4b400041<>+0(SB), Y5, Y7
+	VSUBPS      all4b400041<>+0(SB), Y6, Y8
+	VSUBPS      all4b400041<>+0(SB), Y7, Y9
+	VSUBPS      Y8, Y4, Y4
+	VSUBPS      Y9, Y5, Y5
+	VPSLLD      $0x17, Y6, Y6
+	VPSLLD      $0x17, Y7, Y7
+	VMOVUPS     all59addd23<>+0(SB), Y8
+	VMOVUPS     all59addd23<>+0(SB), Y9
+	VFMADD213PS all5b1e754f<>+0(SB), Y4, Y8
+	VFMADD213PS all5b1e754f<>+0(SB), Y5, Y9
+	VFMADD213PS all5c635baa<>+0(SB), Y4, Y8
+	VFMADD213PS all5c635baa<>+0(SB), Y5, Y9
+	VFMADD213PS all5d75fcde<>+0(SB), Y4, Y8
+	VFMADD213PS all5d75fcde<>+0(SB), Y5, Y9
+	VFMADD213PS all5e317215<>+0(SB), Y4, Y8
+	VFMADD213PS all5e317215<>+0(SB), Y5, Y9
+	VFMADD213PS all5e800000<>+0(SB), Y4, Y8
+	VFMADD213PS all5e800000<>+0(SB), Y5, Y9
+	VMULPS      Y6, Y8, Y4
+	VMULPS      Y7, Y9, Y5
+	VADDPS      all3f800000<>+0(SB), Y4, Y6
+	VADDPS      all3f800000<>+0(SB), Y5, Y7
+	VMOVUPS     all3f800000<>+0(SB), Y8
+	VDIVPS      Y6, Y8, Y6
+	VDIVPS      Y7, Y8, Y7
+	VMULPS      Y6, Y4, Y4
+	VMULPS      Y7, Y5, Y5
+	VBLENDVPS   Y2, Y4, Y6, Y8
+	VBLENDVPS   Y3, Y5, Y7, Y9
+	VMULPS      Y6, Y4, Y4
+	VMULPS      Y7, Y5, Y5
+	VFMADD231PS Y2, Y4, Y8
+	VFMADD231PS Y3, Y5, Y9
+	VMULPS      Y0, Y8, Y0
+	VMULPS      Y1, Y9, Y1
+	VMOVUPS     Y0, (AX)(SI*4)
+	VMOVUPS     Y1, 32(AX)(SI*4)
+	ADDQ        $0x10, SI
+	SUBQ        $0x10, DI
+	JGE         loop1
+
+done1:
+	ADDQ $0x10, DI
+	SUBQ $0x08, DI
+	JL   done2
+
+loop2:
+	VMOVUPS     (CX)(SI*4), Y0
+	VMOVUPS     (DX)(SI*4), Y1
+	VANDPS      all7fffffff<>+0(SB), Y1, Y2
+	VMULPS      allbfb8aa3b<>+0(SB), Y2, Y2
+	VMOVUPS     allc2820000<>+0(SB), Y3
+	VMAXPS      Y2, Y3, Y2
+	VADDPS      all4b400041<>+0(SB), Y2, Y3
+	VSUBPS      all4b400041<>+0(SB), Y3, Y4
+	VSUBPS      Y4, Y2, Y2
+	VPSLLD      $0x17, Y3, Y3
+	VMOVUPS     all59addd23<>+0(SB), Y4
+	VFMADD213PS all5b1e754f<>+0(SB), Y2, Y4
+	VFMADD213PS all5c635baa<>+0(SB), Y2, Y4
+	VFMADD213PS all5d75fcde<>+0(SB), Y2, Y4
+	VFMADD213PS all5e317215<>+0(SB), Y2, Y4
+	VFMADD213PS all5e800000<>+0(SB), Y2, Y4
+	VMULPS      Y3, Y4, Y2
+	VADDPS      all3f800000<>+0(SB), Y2, Y3
+	VMOVUPS     all3f800000<>+0(SB), Y4
+	VDIVPS      Y3, Y4, Y3
+	VMULPS      Y3, Y2, Y2
+	VBLENDVPS   Y1, Y2, Y3, Y4
+	VMULPS      Y3, Y2, Y2
+	VFMADD231PS Y1, Y2, Y4
+	VMULPS      Y0, Y4, Y0
+	VMOVUPS     Y0, (AX)(SI*4)
+	ADDQ        $0x08, SI
+	SUBQ        $0x08, DI
+	JGE         loop2
+
+done2:
+	ADDQ        $0x08, DI
+	CMPQ        SI, BX
+	JE          done3
+	MOVQ        BX, SI
+	ANDQ        $-8, SI
+	ANDQ        $0x07, BX
+	NEGQ        BX
+	LEAQ        masks<>+0(SB), DI
+	LEAQ        64(DI)(BX*4), BX
+	VMOVUPS     (BX), Y0
+	VMASKMOVPS  (CX)(SI*4), Y0, Y1
+	VMASKMOVPS  (DX)(SI*4), Y0, Y2
+	VANDPS      all7fffffff<>+0(SB), Y2, Y3
+	VMULPS      allbfb8aa3b<>+0(SB), Y3, Y3
+	VMOVUPS     allc2820000<>+0(SB), Y4
+	VMAXPS      Y3, Y4, Y3
+	VADDPS      all4b400041<>+0(SB), Y3, Y4
+	VSUBPS      all4b400041<>+0(SB), Y4, Y5
+	VSUBPS      Y5, Y3, Y3
+	VPSLLD      $0x17, Y4, Y4
+	VMOVUPS     all59addd23<>+0(SB), Y5
+	VFMADD213PS all5b1e754f<>+0(SB), Y3, Y5
+	VFMADD213PS all5c635baa<>+0(SB), Y3, Y5
+	VFMADD213PS all5d75fcde<>+0(SB), Y3, Y5
+	VFMADD213PS all5e317215<>+0(SB), Y3, Y5
+	VFMADD213PS all5e800000<>+0(SB), Y3, Y5
+	VMULPS      Y4, Y5, Y3
+	VADDPS      all3f800000<>+0(SB), Y3, Y4
+	VMOVUPS     all3f800000<>+0(SB), Y5
+	VDIVPS      Y4, Y5, Y4
+	VMULPS      Y4, Y3, Y3
+	VBLENDVPS   Y2, Y3, Y4, Y5
+	VMULPS      Y4, Y3, Y3
+	VFMADD231PS Y2, Y3, Y5
+	VMULPS      Y1, Y5, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func reluBackwardAVX2(dx []float32, dy []float32, x []float32)
+// Requires: AVX
+TEXT ·reluBackwardAVX2(SB), NOSPLIT, $0-72
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x20, DI
+	JL   done1
+
+loop1:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS 32(CX)(SI*4), Y1
+	VMOVUPS 64(CX)(SI*4), Y2
+	VMOVUPS 96(CX)(SI*4), Y3
+	VMOVUPS (DX)(SI*4), Y4
+	VMOVUPS 32(DX)(SI*4), Y5
+	VMOVUPS 64(DX)(SI*4), Y6
+	VMOVUPS 96(DX)(SI*4), Y7
+	VCMPPS  $0x06, all00000000<>+0(SB), Y4, Y4
+	VCMPPS  $0x06, all00000000<>+0(SB), Y5, Y5
+	VCMPPS  $0x06, all00000000<>+0(SB), Y6, Y6
+	VCMPPS  $0x06, all00000000<>+0(SB), Y7, Y7
+	VANDPS  Y4, Y0, Y0
+	VANDPS  Y5, Y1, Y1
+	VANDPS  Y6, Y2, Y2
+	VANDPS  Y7, Y3, Y3
+	VMOVUPS Y0, (AX)(SI*4)
+	VMOVUPS Y1, 32(AX)(SI*4)
+	VMOVUPS Y2, 64(AX)(SI*4)
+	VMOVUPS Y3, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	SUBQ    $0x20, DI
+	JGE     loop1
+
+done1:
+	ADDQ $0x20, DI
+	SUBQ $0x08, DI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (DX)(SI*4), Y1
+	VCMPPS  $0x06, all00000000<>+0(SB), Y1, Y1
+	VANDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, DI
+	JGE     loop2
+
+done2:
+	ADDQ       $0x08, DI
+	CMPQ       SI, BX
+	JE         done3
+	MOVQ       BX, SI
+	ANDQ       $-8, SI
+	ANDQ       $0x07, BX
+	NEGQ       BX
+	LEAQ       masks<>+0(SB), DI
+	LEAQ       64(DI)(BX*4), BX
+	VMOVUPS    (BX), Y0
+	VMASKMOVPS (CX)(SI*4), Y0, Y1
+	VMASKMOVPS (DX)(SI*4), Y0, Y2
+	VCMPPS     $0x06, all00000000<>+0(SB), Y2, Y2
+	VANDPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func addAVX2(y []float32, a []float32, b []float32)
+// Requires: AVX
+TEXT ·addAVX2(SB), NOSPLIT, $0-72
+	MOVQ y_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x20, DI
+	JL   done1
+
+loop1:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS 32(CX)(SI*4), Y1
+	VMOVUPS 64(CX)(SI*4), Y2
+	VMOVUPS 96(CX)(SI*4), Y3
+	VMOVUPS (DX)(SI*4), Y4
+	VMOVUPS 32(DX)(SI*4), Y5
+	VMOVUPS 64(DX)(SI*4), Y6
+	VMOVUPS 96(DX)(SI*4), Y7
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS Y0, (AX)(SI*4)
+	VMOVUPS Y1, 32(AX)(SI*4)
+	VMOVUPS Y2, 64(AX)(SI*4)
+	VMOVUPS Y3, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	SUBQ    $0x20, DI
+	JGE     loop1
+
+done1:
+	ADDQ $0x20, DI
+	SUBQ $0x08, DI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (DX)(SI*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, DI
+	JGE     loop2
+
+done2:
+	ADDQ       $0x08, DI
+	CMPQ       SI, BX
+	JE         done3
+	MOVQ       BX, SI
+	ANDQ       $-8, SI
+	ANDQ       $0x07, BX
+	NEGQ       BX
+	LEAQ       masks<>+0(SB), DI
+	LEAQ       64(DI)(BX*4), BX
+	VMOVUPS    (BX), Y0
+	VMASKMOVPS (CX)(SI*4), Y0, Y1
+	VMASKMOVPS (DX)(SI*4), Y0, Y2
+	VADDPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func mulAVX2(y []float32, a []float32, b []float32)
+// Requires: AVX
+TEXT ·mulAVX2(SB), NOSPLIT, $0-72
+	MOVQ y_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x20, DI
+	JL   done1
+
+loop1:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS 32(CX)(SI*4), Y1
+	VMOVUPS 64(CX)(SI*4), Y2
+	VMOVUPS 96(CX)(SI*4), Y3
+	VMOVUPS (DX)(SI*4), Y4
+	VMOVUPS 32(DX)(SI*4), Y5
+	VMOVUPS 64(DX)(SI*4), Y6
+	VMOVUPS 96(DX)(SI*4), Y7
+	VMULPS  Y4, Y0, Y0
+	VMULPS  Y5, Y1, Y1
+	VMULPS  Y6, Y2, Y2
+	VMULPS  Y7, Y3, Y3
+	VMOVUPS Y0, (AX)(SI*4)
+	VMOVUPS Y1, 32(AX)(SI*4)
+	VMOVUPS Y2, 64(AX)(SI*4)
+	VMOVUPS Y3, 96(AX)(SI*4)
+	ADDQ    $0x20, SI
+	SUBQ    $0x20, DI
+	JGE     loop1
+
+done1:
+	ADDQ $0x20, DI
+	SUBQ $0x08, DI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, DI
+	JGE     loop2
+
+done2:
+	ADDQ       $0x08, DI
+	CMPQ       SI, BX
+	JE         done3
+	MOVQ       BX, SI
+	ANDQ       $-8, SI
+	ANDQ       $0x07, BX
+	NEGQ       BX
+	LEAQ       masks<>+0(SB), DI
+	LEAQ       64(DI)(BX*4), BX
+	VMOVUPS    (BX), Y0
+	VMASKMOVPS (CX)(SI*4), Y0, Y1
+	VMASKMOVPS (DX)(SI*4), Y0, Y2
+	VMULPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func scaleAVX2(y []float32, x []float32, s float32)
+// Requires: AVX
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS s+48(FP), Y0
+	MOVQ         y_len+8(FP), DX
+	MOVQ         DX, SI
+	XORQ         BX, BX
+	SUBQ         $0x20, SI
+	JL           done1
+
+loop1:
+	VMOVUPS (CX)(BX*4), Y1
+	VMOVUPS 32(CX)(BX*4), Y2
+	VMOVUPS 64(CX)(BX*4), Y3
+	VMOVUPS 96(CX)(BX*4), Y4
+	VMULPS  Y0, Y1, Y1
+	VMULPS  Y0, Y2, Y2
+	VMULPS  Y0, Y3, Y3
+	VMULPS  Y0, Y4, Y4
+	VMOVUPS Y1, (AX)(BX*4)
+	VMOVUPS Y2, 32(AX)(BX*4)
+	VMOVUPS Y3, 64(AX)(BX*4)
+	VMOVUPS Y4, 96(AX)(BX*4)
+	ADDQ    $0x20, BX
+	SUBQ    $0x20, SI
+	JGE     loop1
+
+done1:
+	ADDQ $0x20, SI
+	SUBQ $0x08, SI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(BX*4), Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	SUBQ    $0x08, SI
+	JGE     loop2
+
+done2:
+	ADDQ       $0x08, SI
+	CMPQ       BX, DX
+	JE         done3
+	MOVQ       DX, BX
+	ANDQ       $-8, BX
+	ANDQ       $0x07, DX
+	NEGQ       DX
+	LEAQ       masks<>+0(SB), SI
+	LEAQ       64(SI)(DX*4), DX
+	VMOVUPS    (DX), Y1
+	VMASKMOVPS (CX)(BX*4), Y1, Y2
+	VMULPS     Y0, Y2, Y0
+	VMASKMOVPS Y0, Y1, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func axpyAVX2(y []float32, x []float32, s float32)
+// Requires: AVX, FMA3
+TEXT ·axpyAVX2(SB), NOSPLIT, $0-52
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS s+48(FP), Y0
+	MOVQ         y_len+8(FP), DX
+	MOVQ         DX, SI
+	XORQ         BX, BX
+	SUBQ         $0x20, SI
+	JL           done1
+
+loop1:
+	VMOVUPS     (AX)(BX*4), Y1
+	VMOVUPS     32(AX)(BX*4), Y2
+	VMOVUPS     64(AX)(BX*4), Y3
+	VMOVUPS     96(AX)(BX*4), Y4
+	VMOVUPS     (CX)(BX*4), Y5
+	VMOVUPS     32(CX)(BX*4), Y6
+	VMOVUPS     64(CX)(BX*4), Y7
+	VMOVUPS     96(CX)(BX*4), Y8
+	VFMADD231PS Y0, Y5, Y1
+	VFMADD231PS Y0, Y6, Y2
+	VFMADD231PS Y0, Y7, Y3
+	VFMADD231PS Y0, Y8, Y4
+	VMOVUPS     Y1, (AX)(BX*4)
+	VMOVUPS     Y2, 32(AX)(BX*4)
+	VMOVUPS     Y3, 64(AX)(BX*4)
+	VMOVUPS     Y4, 96(AX)(BX*4)
+	ADDQ        $0x20, BX
+	SUBQ        $0x20, SI
+	JGE         loop1
+
+done1:
+	ADDQ $0x20, SI
+	SUBQ $0x08, SI
+	JL   done2
+
+loop2:
+	VMOVUPS     (AX)(BX*4), Y1
+	VMOVUPS     (CX)(BX*4), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     Y1, (AX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, SI
+	JGE         loop2
+
+done2:
+	ADDQ        $0x08, SI
+	CMPQ        BX, DX
+	JE          done3
+	MOVQ        DX, BX
+	ANDQ        $-8, BX
+	ANDQ        $0x07, DX
+	NEGQ        DX
+	LEAQ        masks<>+0(SB), SI
+	LEAQ        64(SI)(DX*4), DX
+	VMOVUPS     (DX), Y1
+	VMASKMOVPS  (AX)(BX*4), Y1, Y2
+	VMASKMOVPS  (CX)(BX*4), Y1, Y3
+	VFMADD231PS Y0, Y3, Y2
+	VMASKMOVPS  Y2, Y1, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX2(sum []float32, table []float32, rows []int32)
+// Requires: AVX
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-72
+	MOVQ sum_base+0(FP), AX
+	MOVQ sum_len+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ sum_len+8(FP), DX
+	MOVQ DX, SI
+	XORQ BX, BX
+	SUBQ $0x20, SI
+	JL   done1
+
+loop1:
+	VMOVUPS (AX)(BX*4), Y0
+	VMOVUPS 32(AX)(BX*4), Y1
+	VMOVUPS 64(AX)(BX*4), Y2
+	VMOVUPS 96(AX)(BX*4), Y3
+	MOVQ    rows_base+48(FP), DI
+	MOVQ    rows_len+56(FP), R8
+	SUBQ    $0x01, R8
+	JL      done2
+
+loop2:
+	MOVLQSX (DI), R9
+	IMULQ   CX, R9
+	MOVQ    table_base+24(FP), R10
+	ADDQ    R10, R9
+	VMOVUPS (R9)(BX*4), Y4
+	VMOVUPS 32(R9)(BX*4), Y5
+	VMOVUPS 64(R9)(BX*4), Y6
+	VMOVUPS 96(R9)(BX*4), Y7
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	ADDQ    $0x04, DI
+	SUBQ    $0x01, R8
+	JGE     loop2
+
+done2:
+	ADDQ    $0x01, R8
+	VMOVUPS Y0, (AX)(BX*4)
+	VMOVUPS Y1, 32(AX)(BX*4)
+	VMOVUPS Y2, 64(AX)(BX*4)
+	VMOVUPS Y3, 96(AX)(BX*4)
+	ADDQ    $0x20, BX
+	SUBQ    $0x20, SI
+	JGE     loop1
+
+done1:
+	ADDQ $0x20, SI
+	SUBQ $0x08, SI
+	JL   done3
+
+loop3:
+	VMOVUPS (AX)(BX*4), Y0
+	MOVQ    rows_base+48(FP), DI
+	MOVQ    rows_len+56(FP), R8
+	SUBQ    $0x01, R8
+	JL      done4
+
+loop4:
+	MOVLQSX (DI), R9
+	IMULQ   CX, R9
+	MOVQ    table_base+24(FP), R10
+	ADDQ    R10, R9
+	VMOVUPS (R9)(BX*4), Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x04, DI
+	SUBQ    $0x01, R8
+	JGE     loop4
+
+done4:
+	ADDQ    $0x01, R8
+	VMOVUPS Y0, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	SUBQ    $0x08, SI
+	JGE     loop3
+
+done3:
+	ADDQ       $0x08, SI
+	CMPQ       BX, DX
+	JE         done5
+	MOVQ       DX, BX
+	ANDQ       $-8, BX
+	ANDQ       $0x07, DX
+	NEGQ       DX
+	LEAQ       masks<>+0(SB), SI
+	LEAQ       64(SI)(DX*4), DX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS (AX)(BX*4), Y0, Y1
+	MOVQ       rows_base+48(FP), DX
+	MOVQ       rows_len+56(FP), SI
+	SUBQ       $0x01, SI
+	JL         done6
+
+loop5:
+	MOVLQSX    (DX), DI
+	IMULQ      CX, DI
+	MOVQ       table_base+24(FP), R8
+	ADDQ       R8, DI
+	VMASKMOVPS (DI)(BX*4), Y0, Y2
+	VADDPS     Y2, Y1, Y1
+	ADDQ       $0x04, DX
+	SUBQ       $0x01, SI
+	JGE        loop5
+
+done6:
+	ADDQ       $0x01, SI
+	VMASKMOVPS Y1, Y0, (AX)(BX*4)
+
+done5:
+	VZEROUPPER
+	RET
+
+// func rotateAVX2(y []float32, x []float32, cos []float32, sin []float32)
+// Requires: AVX, FMA3
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-96
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ cos_base+48(FP), DX
+	MOVQ sin_base+72(FP), BX
+	MOVQ cos_len+56(FP), SI
+	MOVQ x_len+32(FP), DI
+	LEAQ (CX)(DI*4), DI
+
+head1:
+	LEAQ (AX)(SI*4), R8
+	LEAQ (CX)(SI*4), R9
+	MOVQ SI, R11
+	XORQ R10, R10
+	SUBQ $0x10, R11
+	JL   done1
+
+loop1:
+	VMOVUPS      (CX)(R10*4), Y0
+	VMOVUPS      32(CX)(R10*4), Y1
+	VMOVUPS      (R9)(R10*4), Y2
+	VMOVUPS      32(R9)(R10*4), Y3
+	VMOVUPS      (DX)(R10*4), Y4
+	VMOVUPS      32(DX)(R10*4), Y5
+	VMOVUPS      (BX)(R10*4), Y6
+	VMOVUPS      32(BX)(R10*4), Y7
+	VMULPS       Y4, Y0, Y8
+	VMULPS       Y5, Y1, Y9
+	VFNMADD231PS Y6, Y2, Y8
+	VFNMADD231PS Y7, Y3, Y9
+	VMOVUPS      Y8, (AX)(R10*4)
+	VMOVUPS      Y9, 32(AX)(R10*4)
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VFMADD231PS  Y6, Y0, Y2
+	VFMADD231PS  Y7, Y1, Y3
+	VMOVUPS      Y2, (R8)(R10*4)
+	VMOVUPS      Y3, 32(R8)(R10*4)
+	ADDQ         $0x10, R10
+	SUBQ         $0x10, R11
+	JGE          loop1
+
+done1:
+	ADDQ $0x10, R11
+	SUBQ $0x08, R11
+	JL   done2
+
+loop2:
+	VMOVUPS      (CX)(R10*4), Y0
+	VMOVUPS      (R9)(R10*4), Y1
+	VMOVUPS      (DX)(R10*4), Y2
+	VMOVUPS      (BX)(R10*4), Y3
+	VMULPS       Y2, Y0, Y4
+	VFNMADD231PS Y3, Y1, Y4
+	VMOVUPS      Y4, (AX)(R10*4)
+	VMULPS       Y2, Y1, Y1
+	VFMADD231PS  Y3, Y0, Y1
+	VMOVUPS      Y1, (R8)(R10*4)
+	ADDQ         $0x08, R10
+	SUBQ         $0x08, R11
+	JGE          loop2
+
+done2:
+	ADDQ         $0x08, R11
+	CMPQ         R10, SI
+	JE           done3
+	MOVQ         SI, R10
+	MOVQ         SI, R11
+	ANDQ         $-8, R10
+	ANDQ         $0x07, R11
+	NEGQ         R11
+	LEAQ         masks<>+0(SB), R12
+	LEAQ         64(R12)(R11*4), R11
+	VMOVUPS      (R11), Y0
+	VMASKMOVPS   (CX)(R10*4), Y0, Y1
+	VMASKMOVPS   (R9)(R10*4), Y0, Y2
+	VMASKMOVPS   (DX)(R10*4), Y0, Y3
+	VMASKMOVPS   (BX)(R10*4), Y0, Y4
+	VMULPS       Y3, Y1, Y5
+	VFNMADD231PS Y4, Y2, Y5
+	VMASKMOVPS   Y5, Y0, (AX)(R10*4)
+	VMULPS       Y3, Y2, Y2
+	VFMADD231PS  Y4, Y1, Y2
+	VMASKMOVPS   Y2, Y0, (R8)(R10*4)
+
+done3:
+	LEAQ (R8)(SI*4), AX
+	LEAQ (R9)(SI*4), CX
+	CMPQ CX, DI
+	JB   head1
+	VZEROUPPER
+	RET
+
+// func normAVX2(y []float32, x []float32, gain []float32, bias []float32, eps float32, centred bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·normAVX2(SB), NOSPLIT, $0-101
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         gain_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         gain_len+56(FP), SI
+	MOVQ         x_len+32(FP), DI
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS eps+96(FP), Y1
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VCVTDQ2PS    Y0, Y0
+
+row1:
+	VXORPS Y2, Y2, Y2
+	MOVB   centred+100(FP), R8
+	CMPB   R8, $0x00
+	JE     uncentred1
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   SI, R9
+	XORQ   R8, R8
+	SUBQ   $0x20, R9
+	JL     done1
+
+loop1:
+	VMOVUPS (CX)(R8*4), Y7
+	VMOVUPS 32(CX)(R8*4), Y8
+	VMOVUPS 64(CX)(R8*4), Y9
+	VMOVUPS 96(CX)(R8*4), Y10
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y4, Y4
+	VADDPS  Y9, Y5, Y5
+	VADDPS  Y10, Y6, Y6
+	ADDQ    $0x20, R8
+	SUBQ    $0x20, R9
+	JGE     loop1
+
+done1:
+	ADDQ $0x20, R9
+	SUBQ $0x08, R9
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(R8*4), Y7
+	VADDPS  Y7, Y3, Y3
+	ADDQ    $0x08, R8
+	SUBQ    $0x08, R9
+	JGE     loop2
+
+done2:
+	ADDQ       $0x08, R9
+	CMPQ       R8, SI
+	JE         done3
+	MOVQ       SI, R8
+	MOVQ       SI, R9
+	ANDQ       $-8, R8
+	ANDQ       $0x07, R9
+	NEGQ       R9
+	LEAQ       masks<>+0(SB), R10
+	LEAQ       64(R10)(R9*4), R9
+	VMOVUPS    (R9), Y7
+	VMASKMOVPS (CX)(R8*4), Y7, Y7
+	VADDPS     Y7, Y3, Y3
+
+done3:
+	VADDPS     Y5, Y3, Y3
+	VADDPS     Y6, Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	VDIVPS     Y0, Y3, Y3
+	VADDPS     Y3, Y2, Y2
+
+uncentred1:
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   SI, R9
+	XORQ   R8, R8
+	SUBQ   $0x20, R9
+	JL     done4
+
+loop3:
+	VMOVUPS     (CX)(R8*4), Y7
+	VMOVUPS     32(CX)(R8*4), Y8
+	VMOVUPS     64(CX)(R8*4), Y9
+	VMOVUPS     96(CX)(R8*4), Y10
+	VSUBPS      Y2, Y7, Y7
+	VSUBPS      Y2, Y8, Y8
+	VSUBPS      Y2, Y9, Y9
+	VSUBPS      Y2, Y10, Y10
+	VFMADD231PS Y7, Y7, Y3
+	VFMADD231PS Y8, Y8, Y4
+	VFMADD231PS Y9, Y9, Y5
+	VFMADD231PS Y10, Y10, Y6
+	ADDQ        $0x20, R8
+	SUBQ        $0x20, R9
+	JGE         loop3
+
+done4:
+	ADDQ $0x20, R9
+	SUBQ $0x08, R9
+	JL   done5
+
+loop4:
+	VMOVUPS     (CX)(R8*4), Y7
+	VSUBPS      Y2, Y7, Y7
+	VFMADD231PS Y7, Y7, Y3
+	ADDQ        $0x08, R8
+	SUBQ        $0x08, R9
+	JGE         loop4
+
+done5:
+	ADDQ        $0x08, R9
+	CMPQ        R8, SI
+	JE          done6
+	MOVQ        SI, R8
+	MOVQ        SI, R9
+	ANDQ        $-8, R8
+	ANDQ        $0x07, R9
+	NEGQ        R9
+	LEAQ        masks<>+0(SB), R10
+	LEAQ        64(R10)(R9*4), R9
+	VMOVUPS     (R9), Y7
+	VMASKMOVPS  (CX)(R8*4), Y7, Y8
+	VSUBPS      Y2, Y8, Y8
+	VANDPS      Y7, Y8, Y7
+	VFMADD231PS Y7, Y7, Y3
+
+done6:
+	VADDPS     Y5, Y3, Y3
+	VADDPS     Y6, Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	VPERMILPS  $0xb1, Y3, Y4
+	VADDPS     Y4, Y3, Y3
+	VDIVPS     Y0, Y3, Y3
+	VADDPS     Y1, Y3, Y3
+	VSQRTPS    Y3, Y3
+	VMOVUPS    all3f800000<>+0(SB), Y4
+	VDIVPS     Y3, Y4, Y3
+	MOVQ       bias_len+80(FP), R8
+	CMPQ       R8, SI
+	JNE        unbiased1
+	MOVQ       SI, R9
+	XORQ       R8, R8
+	SUBQ       $0x10, R9
+	JL         done7
+
+loop5:
+	VMOVUPS     (CX)(R8*4), Y4
+	VMOVUPS     32(CX)(R8*4), Y5
+	VSUBPS      Y2, Y4, Y4
+	VSUBPS      Y2, Y5, Y5
+	VMULPS      Y3, Y4, Y4
+	VMULPS      Y3, Y5, Y5
+	VMOVUPS     (DX)(R8*4), Y6
+	VMOVUPS     32(DX)(R8*4), Y7
+	VMOVUPS     (BX)(R8*4), Y8
+	VMOVUPS     32(BX)(R8*4), Y9
+	VFMADD213PS Y8, Y6, Y4
+	VFMADD213PS Y9, Y7, Y5
+	VMOVUPS     Y4, (AX)(R8*4)
+	VMOVUPS     Y5, 32(AX)(R8*4)
+	ADDQ        $0x10, R8
+	SUBQ        $0x10, R9
+	JGE         loop5
+
+done7:
+	ADDQ $0x10, R9
+	SUBQ $0x08, R9
+	JL   done8
+
+loop6:
+	VMOVUPS     (CX)(R8*4), Y4
+	VSUBPS      Y2, Y4, Y4
+	VMULPS      Y3, Y4, Y4
+	VMOVUPS     (DX)(R8*4), Y5
+	VMOVUPS     (BX)(R8*4), Y6
+	VFMADD213PS Y6, Y5, Y4
+	VMOVUPS     Y4, (AX)(R8*4)
+	ADDQ        $0x08, R8
+	SUBQ        $0x08, R9
+	JGE         loop6
+
+done8:
+	ADDQ        $0x08, R9
+	CMPQ        R8, SI
+	JE          done9
+	MOVQ        SI, R8
+	MOVQ        SI, R9
+	ANDQ        $-8, R8
+	ANDQ        $0x07, R9
+	NEGQ        R9
+	LEAQ        masks<>+0(SB), R10
+	LEAQ        64(R10)(R9*4), R9
+	VMOVUPS     (R9), Y4
+	VMASKMOVPS  (CX)(R8*4), Y4, Y5
+	VSUBPS      Y2, Y5, Y2
+	VMULPS      Y3, Y2, Y2
+	VMASKMOVPS  (DX)(R8*4), Y4, Y3
+	VMASKMOVPS  (BX)(R8*4), Y4, Y5
+	VFMADD213PS Y5, Y3, Y2
+	VMASKMOVPS  Y2, Y4, (AX)(R8*4)
+
+done9:
+	JMP stored1
+
+unbiased1:
+	MOVQ SI, R9
+	XORQ R8, R8
+	SUBQ $0x10, R9
+	JL   done10
+
+loop7:
+	VMOVUPS (CX)(R8*4), Y4
+	VMOVUPS 32(CX)(R8*4), Y5
+	VSUBPS  Y2, Y4, Y4
+	VSUBPS  Y2, Y5, Y5
+	VMULPS  Y3, Y4, Y4
+	VMULPS  Y3, Y5, Y5
+	VMOVUPS (DX)(R8*4), Y6
+	VMOVUPS 32(DX)(R8*4), Y7
+	VMULPS  Y6, Y4, Y4
+	VMULPS  Y7, Y5, Y5
+	VMOVUPS Y4, (AX)(R8*4)
+	VMOVUPS Y5, 32(AX)(R8*4)
+	ADDQ    $0x10, R8
+	SUBQ    $0x10, R9
+	JGE     loop7
+
+done10:
+	ADDQ $0x10, R9
+	SUBQ $0x08, R9
+	JL   done11
+
+loop8:
+	VMOVUPS (CX)(R8*4), Y4
+	VSUBPS  Y2, Y4, Y4
+	VMULPS  Y3, Y4, Y4
+	VMOVUPS (DX)(R8*4), Y5
+	VMULPS  Y5, Y4, Y4
+	VMOVUPS Y4, (AX)(R8*4)
+	ADDQ    $0x08, R8
+	SUBQ    $0x08, R9
+	JGE     loop8
+
+done11:
+	ADDQ       $0x08, R9
+	CMPQ       R8, SI
+	JE         done12
+	MOVQ       SI, R8
+	MOVQ       SI, R9
+	ANDQ       $-8, R8
+	ANDQ       $0x07, R9
+	NEGQ       R9
+	LEAQ       masks<>+0(SB), R10
+	LEAQ       64(R10)(R9*4), R9
+	VMOVUPS    (R9), Y4
+	VMASKMOVPS (CX)(R8*4), Y4, Y5
+	VSUBPS     Y2, Y5, Y2
+	VMULPS     Y3, Y2, Y2
+	VMASKMOVPS (DX)(R8*4), Y4, Y3
+	VMULPS     Y3, Y2, Y2
+	VMASKMOVPS Y2, Y4, (AX)(R8*4)
+
+done12:
+stored1:
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	CMPQ CX, DI
+	JB   row1
+	VZEROUPPER
+	RET
+
 // func multiplyAVX512(c []float32, start []float32, a []float32, b []float32, cStride int, startStride int, aDown int, aAcross int, rows int, cols int, depth int, ahead int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·multiplyAVX512(SB), NOSPLIT, $0-160
@@ -8468,6 +9811,1462 @@ done3:
 
 constants1:
 	VPBROADCASTD all00000000<>+0(SB), Z4
+	JMP          start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func geluBackwardAVX512(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·geluBackwardAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x10, DI
+	JL   done1
+
+loop1:
+	VMOVUPS      (CX)(SI*4), Z0
+	VMOVUPS      (DX)(SI*4), Z1
+	VANDPS       Z2, Z1, Z3
+	VMINPS       Z3, Z4, Z3
+	VMULPS       Z3, Z3, Z26
+	VMOVUPS      Z5, Z27
+	VFMADD213PS  Z6, Z26, Z27
+	VMAXPS       Z27, Z7, Z26
+	VADDPS       Z8, Z26, Z27
+	VSUBPS       Z8, Z27, Z28
+	VSUBPS       Z28, Z26, Z26
+	VPSLLD       $0x17, Z27, Z27
+	VMOVUPS      Z9, Z28
+	VFMADD213PS  Z10, Z26, Z28
+	VFMADD213PS  Z11, Z26, Z28
+	VFMADD213PS  Z12, Z26, Z28
+	VFMADD213PS  Z13, Z26, Z28
+	VFMADD213PS  Z14, Z26, Z28
+	VMULPS       Z27, Z28, Z26
+	VMOVUPS      Z15, Z27
+	VFMADD213PS  Z16, Z3, Z27
+	VFMADD213PS  Z17, Z3, Z27
+	VFMADD213PS  Z18, Z3, Z27
+	VFMADD213PS  Z19, Z3, Z27
+	VFMADD213PS  Z20, Z3, Z27
+	VFMADD213PS  Z21, Z3, Z27
+	VMAXPS       Z27, Z7, Z27
+	VADDPS       Z8, Z27, Z28
+	VSUBPS       Z8, Z28, Z29
+	VSUBPS       Z29, Z27, Z27
+	VPSLLD       $0x17, Z28, Z28
+	VMOVUPS      Z9, Z29
+	VFMADD213PS  Z10, Z27, Z29
+	VFMADD213PS  Z11, Z27, Z29
+	VFMADD213PS  Z12, Z27, Z29
+	VFMADD213PS  Z13, Z27, Z29
+	VFMADD213PS  Z14, Z27, Z29
+	VMULPS       Z28, Z29, Z27
+	VFNMADD231PS Z26, Z3, Z27
+	VSUBPS       Z27, Z22, Z3
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z27, Z3, K1, Z23
+	VMULPS       Z0, Z23, Z0
+	VMOVUPS      Z0, (AX)(SI*4)
+	ADDQ         $0x10, SI
+	SUBQ         $0x10, DI
+	JGE          loop1
+
+done1:
+	ADDQ $0x10, DI
+	SUBQ $0x10, DI
+	JL   done2
+
+loop2:
+	VMOVUPS      (CX)(SI*4), Z0
+	VMOVUPS      (DX)(SI*4), Z1
+	VANDPS       Z2, Z1, Z3
+	VMINPS       Z3, Z4, Z3
+	VMULPS       Z3, Z3, Z23
+	VMOVUPS      Z5, Z26
+	VFMADD213PS  Z6, Z23, Z26
+	VMAXPS       Z26, Z7, Z23
+	VADDPS       Z8, Z23, Z26
+	VSUBPS       Z8, Z26, Z27
+	VSUBPS       Z27, Z23, Z23
+	VPSLLD       $0x17, Z26, Z26
+	VMOVUPS      Z9, Z27
+	VFMADD213PS  Z10, Z23, Z27
+	VFMADD213PS  Z11, Z23, Z27
+	VFMADD213PS  Z12, Z23, Z27
+	VFMADD213PS  Z13, Z23, Z27
+	VFMADD213PS  Z14, Z23, Z27
+	VMULPS       Z26, Z27, Z23
+	VMOVUPS      Z15, Z26
+	VFMADD213PS  Z16, Z3, Z26
+	VFMADD213PS  Z17, Z3, Z26
+	VFMADD213PS  Z18, Z3, Z26
+	VFMADD213PS  Z19, Z3, Z26
+	VFMADD213PS  Z20, Z3, Z26
+	VFMADD213PS  Z21, Z3, Z26
+	VMAXPS       Z26, Z7, Z26
+	VADDPS       Z8, Z26, Z27
+	VSUBPS       Z8, Z27, Z28
+	VSUBPS       Z28, Z26, Z26
+	VPSLLD       $0x17, Z27, Z27
+	VMOVUPS      Z9, Z28
+	VFMADD213PS  Z10, Z26, Z28
+	VFMADD213PS  Z11, Z26, Z28
+	VFMADD213PS  Z12, Z26, Z28
+	VFMADD213PS  Z13, Z26, Z28
+	VFMADD213PS  Z14, Z26, Z28
+	VMULPS       Z27, Z28, Z26
+	VFNMADD231PS Z23, Z3, Z26
+	VSUBPS       Z26, Z22, Z3
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z26, Z3, K1, Z24
+	VMULPS       Z0, Z24, Z0
+	VMOVUPS      Z0, (AX)(SI*4)
+	ADDQ         $0x10, SI
+	SUBQ         $0x10, DI
+	JGE          loop2
+
+done2:
+	ADDQ         $0x10, DI
+	CMPQ         SI, BX
+	JE           done3
+	MOVQ         BX, SI
+	ANDQ         $-16, SI
+	ANDQ         $0x0f, BX
+	XORQ         DI, DI
+	BTSQ         BX, DI
+	DECQ         DI
+	KMOVW        DI, K1
+	VMOVUPS.Z    (CX)(SI*4), K1, Z0
+	VMOVUPS.Z    (DX)(SI*4), K1, Z1
+	VANDPS       Z2, Z1, Z2
+	VMINPS       Z2, Z4, Z2
+	VMULPS       Z2, Z2, Z3
+	VMOVUPS      Z5, Z4
+	VFMADD213PS  Z6, Z3, Z4
+	VMAXPS       Z4, Z7, Z3
+	VADDPS       Z8, Z3, Z4
+	VSUBPS       Z8, Z4, Z5
+	VSUBPS       Z5, Z3, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VMOVUPS      Z9, Z5
+	VFMADD213PS  Z10, Z3, Z5
+	VFMADD213PS  Z11, Z3, Z5
+	VFMADD213PS  Z12, Z3, Z5
+	VFMADD213PS  Z13, Z3, Z5
+	VFMADD213PS  Z14, Z3, Z5
+	VMULPS       Z4, Z5, Z3
+	VMOVUPS      Z15, Z4
+	VFMADD213PS  Z16, Z2, Z4
+	VFMADD213PS  Z17, Z2, Z4
+	VFMADD213PS  Z18, Z2, Z4
+	VFMADD213PS  Z19, Z2, Z4
+	VFMADD213PS  Z20, Z2, Z4
+	VFMADD213PS  Z21, Z2, Z4
+	VMAXPS       Z4, Z7, Z4
+	VADDPS       Z8, Z4, Z5
+	VSUBPS       Z8, Z5, Z6
+	VSUBPS       Z6, Z4, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VMOVUPS      Z9, Z6
+	VFMADD213PS  Z10, Z4, Z6
+	VFMADD213PS  Z11, Z4, Z6
+	VFMADD213PS  Z12, Z4, Z6
+	VFMADD213PS  Z13, Z4, Z6
+	VFMADD213PS  Z14, Z4, Z6
+	VMULPS       Z5, Z6, Z4
+	VFNMADD231PS Z3, Z2, Z4
+	VSUBPS       Z4, Z22, Z2
+	VPMOVD2M     Z1, K2
+	VBLENDMPS    Z4, Z2, K2, Z25
+	VMULPS       Z0, Z25, Z0
+	VMOVUPS      Z0, K1, (AX)(SI*4)
+
+done3:
+	JMP end1
+
+constants1:
+	VPBROADCASTD all37c82acc<>+0(SB), Z15
+	VPBROADCASTD all3c002e2a<>+0(SB), Z17
+	VPBROADCASTD all3f800000<>+0(SB), Z22
+	VPBROADCASTD all41200000<>+0(SB), Z4
+	VPBROADCASTD all4b400041<>+0(SB), Z8
+	VPBROADCASTD all59addd23<>+0(SB), Z9
+	VPBROADCASTD all5b1e754f<>+0(SB), Z10
+	VPBROADCASTD all5c635baa<>+0(SB), Z11
+	VPBROADCASTD all5d75fcde<>+0(SB), Z12
+	VPBROADCASTD all5e317215<>+0(SB), Z13
+	VPBROADCASTD all5e800000<>+0(SB), Z14
+	VPBROADCASTD all7fffffff<>+0(SB), Z2
+	VPBROADCASTD allba34b4fd<>+0(SB), Z16
+	VPBROADCASTD allbd59338a<>+0(SB), Z18
+	VPBROADCASTD allbeeb077d<>+0(SB), Z19
+	VPBROADCASTD allbf38aa3b<>+0(SB), Z5
+	VPBROADCASTD allbf800000<>+0(SB), Z21
+	VPBROADCASTD allbf9357f6<>+0(SB), Z20
+	VPBROADCASTD allbfa9b21d<>+0(SB), Z6
+	VPBROADCASTD allc2820000<>+0(SB), Z7
+	JMP          start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func geluTanhBackwardAVX512(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·geluTanhBackwardAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x10, DI
+	JL   done1
+
+loop1:
+	VMOVUPS     (CX)(SI*4), Z0
+	VMOVUPS     (DX)(SI*4), Z1
+	VMINPS      Z1, Z2, Z1
+	VMAXPS      Z1, Z3, Z1
+	VMULPS      Z1, Z1, Z21
+	VMOVUPS     Z4, Z22
+	VFMADD213PS Z5, Z21, Z22
+	VMULPS      Z22, Z1, Z21
+	VMULPS      Z1, Z1, Z22
+	VMOVUPS     Z6, Z23
+	VFMADD213PS Z5, Z22, Z23
+	VMULPS      Z23, Z1, Z1
+	VANDPS      Z7, Z21, Z22
+	VMULPS      Z8, Z22, Z22
+	VMAXPS      Z22, Z9, Z22
+	VADDPS      Z10, Z22, Z23
+	VSUBPS      Z10, Z23, Z24
+	VSUBPS      Z24, Z22, Z22
+	VPSLLD      $0x17, Z23, Z23
+	VMOVUPS     Z11, Z24
+	VFMADD213PS Z12, Z22, Z24
+	VFMADD213PS Z13, Z22, Z24
+	VFMADD213PS Z14, Z22, Z24
+	VFMADD213PS Z15, Z22, Z24
+	VFMADD213PS Z16, Z22, Z24
+	VMULPS      Z23, Z24, Z22
+	VADDPS      Z17, Z22, Z23
+	VDIVPS      Z23, Z17, Z23
+	VMULPS      Z23, Z22, Z22
+	VPMOVD2M    Z21, K1
+	VBLENDMPS   Z22, Z23, K1, Z18
+	VMULPS      Z23, Z22, Z21
+	VFMADD231PS Z1, Z21, Z18
+	VMULPS      Z0, Z18, Z0
+	VMOVUPS     Z0, (AX)(SI*4)
+	ADDQ        $0x10, SI
+	SUBQ        $0x10, DI
+	JGE         loop1
+
+done1:
+	ADDQ $0x10, DI
+	SUBQ $0x10, DI
+	JL   done2
+
+loop2:
+	VMOVUPS     (CX)(SI*4), Z0
+	VMOVUPS     (DX)(SI*4), Z1
+	VMINPS      Z1, Z2, Z1
+	VMAXPS      Z1, Z3, Z1
+	VMULPS      Z1, Z1, Z18
+	VMOVUPS     Z4, Z21
+	VFMADD213PS Z5, Z18, Z21
+	VMULPS      Z21, Z1, Z18
+	VMULPS      Z1, Z1, Z21
+	VMOVUPS     Z6, Z22
+	VFMADD213PS Z5, Z21, Z22
+	VMULPS      Z22, Z1, Z1
+	VANDPS      Z7, Z18, Z21
+	VMULPS      Z8, Z21, Z21
+	VMAXPS      Z21, Z9, Z21
+	VADDPS      Z10, Z21, Z22
+	VSUBPS      Z10, Z22, Z23
+	VSUBPS      Z23, Z21, Z21
+	VPSLLD      $0x17, Z22, Z22
+	VMOVUPS     Z11, Z23
+	VFMADD213PS Z12, Z21, Z23
+	VFMADD213PS Z13, Z21, Z23
+	VFMADD213PS Z14, Z21, Z23
+	VFMADD213PS Z15, Z21, Z23
+	VFMADD213PS Z16, Z21, Z23
+	VMULPS      Z22, Z23, Z21
+	VADDPS      Z17, Z21, Z22
+	VDIVPS      Z22, Z17, Z22
+	VMULPS      Z22, Z21, Z21
+	VPMOVD2M    Z18, K1
+	VBLENDMPS   Z21, Z22, K1, Z19
+	VMULPS      Z22, Z21, Z18
+	VFMADD231PS Z1, Z18, Z19
+	VMULPS      Z0, Z19, Z0
+	VMOVUPS     Z0, (AX)(SI*4)
+	ADDQ        $0x10, SI
+	SUBQ        $0x10, DI
+	JGE         loop2
+
+done2:
+	ADDQ        $0x10, DI
+	CMPQ        SI, BX
+	JE          done3
+	MOVQ        BX, SI
+	ANDQ        $-16, SI
+	ANDQ        $0x0f, BX
+	XORQ        DI, DI
+	BTSQ        BX, DI
+	DECQ        DI
+	KMOVW       DI, K1
+	VMOVUPS.Z   (CX)(SI*4), K1, Z0
+	VMOVUPS.Z   (DX)(SI*4), K1, Z1
+	VMINPS      Z1, Z2, Z1
+	VMAXPS      Z1, Z3, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     Z4, Z3
+	VFMADD213PS Z5, Z2, Z3
+	VMULPS      Z3, Z1, Z2
+	VMULPS      Z1, Z1, Z3
+	VMOVUPS     Z6, Z4
+	VFMADD213PS Z5, Z3, Z4
+	VMULPS      Z4, Z1, Z1
+	VANDPS      Z7, Z2, Z3
+	VMULPS      Z8, Z3, Z3
+	VMAXPS      Z3, Z9, Z3
+	VADDPS      Z10, Z3, Z4
+	VSUBPS      Z10, Z4, Z5
+	VSUBPS      Z5, Z3, Z3
+	VPSLLD      $0x17, Z4, Z4
+	VMOVUPS     Z11, Z5
+	VFMADD213PS Z12, Z3, Z5
+	VFMADD213PS Z13, Z3, Z5
+	VFMADD213PS Z14, Z3, Z5
+	VFMADD213PS Z15, Z3, Z5
+	VFMADD213PS Z16, Z3, Z5
+	VMULPS      Z4, Z5, Z3
+	VADDPS      Z17, Z3, Z4
+	VDIVPS      Z4, Z17, Z4
+	VMULPS      Z4, Z3, Z3
+	VPMOVD2M    Z2, K2
+	VBLENDMPS   Z3, Z4, K2, Z20
+	VMULPS      Z4, Z3, Z2
+	VFMADD231PS Z1, Z2, Z20
+	VMULPS      Z0, Z20, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*4)
+
+done3:
+	JMP end1
+
+constants1:
+	VPBROADCASTD all3d922279<>+0(SB), Z4
+	VPBROADCASTD all3e5b33b6<>+0(SB), Z6
+	VPBROADCASTD all3f800000<>+0(SB), Z17
+	VPBROADCASTD all3fcc422a<>+0(SB), Z5
+	VPBROADCASTD all41200000<>+0(SB), Z2
+	VPBROADCASTD all4b400041<>+0(SB), Z10
+	VPBROADCASTD all59addd23<>+0(SB), Z11
+	VPBROADCASTD all5b1e754f<>+0(SB), Z12
+	VPBROADCASTD all5c635baa<>+0(SB), Z13
+	VPBROADCASTD all5d75fcde<>+0(SB), Z14
+	VPBROADCASTD all5e317215<>+0(SB), Z15
+	VPBROADCASTD all5e800000<>+0(SB), Z16
+	VPBROADCASTD all7fffffff<>+0(SB), Z7
+	VPBROADCASTD allbfb8aa3b<>+0(SB), Z8
+	VPBROADCASTD allc1200000<>+0(SB), Z3
+	VPBROADCASTD allc2820000<>+0(SB), Z9
+	JMP          start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func siluBackwardAVX512(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·siluBackwardAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x20, DI
+	JL   done1
+
+loop1:
+	VMOVUPS     (CX)(SI*4), Z0
+	VMOVUPS     64(CX)(SI*4), Z1
+	VMOVUPS     (DX)(SI*4), Z2
+	VMOVUPS     64(DX)(SI*4), Z3
+	VANDPS      Z4, Z2, Z5
+	VANDPS      Z4, Z3, Z6
+	VMULPS      Z7, Z5, Z5
+	VMULPS      Z7, Z6, Z6
+	VMAXPS      Z5, Z8, Z5
+	VMAXPS      Z6, Z8, Z6
+	VADDPS      Z9, Z5, Z21
+	VADDPS      Z9, Z6, Z22
+	VSUBPS      Z9, Z21, Z23
+	VSUBPS      Z9, Z22, Z24
+	VSUBPS      Z23, Z5, Z5
+	VSUBPS      Z24, Z6, Z6
+	VPSLLD      $0x17, Z21, Z21
+	VPSLLD      $0x17, Z22, Z22
+	VMOVUPS     Z10, Z23
+	VMOVUPS     Z10, Z24
+	VFMADD213PS Z11, Z5, Z23
+	VFMADD213PS Z11, Z6, Z24
+	VFMADD213PS Z12, Z5, Z23
+	VFMADD213PS Z12, Z6, Z24
+	VFMADD213PS Z13, Z5, Z23
+	VFMADD213PS Z13, Z6, Z24
+	VFMADD213PS Z14, Z5, Z23
+	VFMADD213PS Z14, Z6, Z24
+	VFMADD213PS Z15, Z5, Z23
+	VFMADD213PS Z15, Z6, Z24
+	VMULPS      Z21, Z23, Z5
+	VMULPS      Z22, Z24, Z6
+	VADDPS      Z16, Z5, Z21
+	VADDPS      Z16, Z6, Z22
+	VDIVPS      Z21, Z16, Z21
+	VDIVPS      Z22, Z16, Z22
+	VMULPS      Z21, Z5, Z5
+	VMULPS      Z22, Z6, Z6
+	VPMOVD2M    Z2, K1
+	VBLENDMPS   Z5, Z21, K1, Z17
+	VPMOVD2M    Z3, K1
+	VBLENDMPS   Z6, Z22, K1, Z18
+	VMULPS      Z21, Z5, Z5
+	VMULPS      Z22, Z6, Z6
+	VFMADD231PS Z2, Z5, Z17
+	VFMADD231PS Z3, Z6, Z18
+	VMULPS      Z0, Z17, Z0
+	VMULPS      Z1, Z18, Z1
+	VMOVUPS     Z0, (AX)(SI*4)
+	VMOVUPS     Z1, 64(AX)(SI*4)
+	ADDQ        $0x20, SI
+	SUBQ        $0x20, DI
+	JGE         loop1
+
+done1:
+	ADDQ $0x20, DI
+	SUBQ $0x10, DI
+	JL   done2
+
+loop2:
+	VMOVUPS     (CX)(SI*4), Z0
+	VMOVUPS     (DX)(SI*4), Z1
+	VANDPS      Z4, Z1, Z2
+	VMULPS      Z7, Z2, Z2
+	VMAXPS      Z2, Z8, Z2
+	VADDPS      Z9, Z2, Z3
+	VSUBPS      Z9, Z3, Z5
+	VSUBPS      Z5, Z2, Z2
+	VPSLLD      $0x17, Z3, Z3
+	VMOVUPS     Z10, Z5
+	VFMADD213PS Z11, Z2, Z5
+	VFMADD213PS Z12, Z2, Z5
+	VFMADD213PS Z13, Z2, Z5
+	VFMADD213PS Z14, Z2, Z5
+	VFMADD213PS Z15, Z2, Z5
+	VMULPS      Z3, Z5, Z2
+	VADDPS      Z16, Z2, Z3
+	VDIVPS      Z3, Z16, Z3
+	VMULPS      Z3, Z2, Z2
+	VPMOVD2M    Z1, K1
+	VBLENDMPS   Z2, Z3, K1, Z19
+	VMULPS      Z3, Z2, Z2
+	VFMADD231PS Z1, Z2, Z19
+	VMULPS      Z0, Z19, Z0
+	VMOVUPS     Z0, (AX)(SI*4)
+	ADDQ        $0x10, SI
+	SUBQ        $0x10, DI
+	JGE         loop2
+
+done2:
+	ADDQ        $0x10, DI
+	CMPQ        SI, BX
+	JE          done3
+	MOVQ        BX, SI
+	ANDQ        $-16, SI
+	ANDQ        $0x0f, BX
+	XORQ        DI, DI
+	BTSQ        BX, DI
+	DECQ        DI
+	KMOVW       DI, K1
+	VMOVUPS.Z   (CX)(SI*4), K1, Z0
+	VMOVUPS.Z   (DX)(SI*4), K1, Z1
+	VANDPS      Z4, Z1, Z2
+	VMULPS      Z7, Z2, Z2
+	VMAXPS      Z2, Z8, Z2
+	VADDPS      Z9, Z2, Z3
+	VSUBPS      Z9, Z3, Z4
+	VSUBPS      Z4, Z2, Z2
+	VPSLLD      $0x17, Z3, Z3
+	VMOVUPS     Z10, Z4
+	VFMADD213PS Z11, Z2, Z4
+	VFMADD213PS Z12, Z2, Z4
+	VFMADD213PS Z13, Z2, Z4
+	VFMADD213PS Z14, Z2, Z4
+	VFMADD213PS Z15, Z2, Z4
+	VMULPS      Z3, Z4, Z2
+	VADDPS      Z16, Z2, Z3
+	VDIVPS      Z3, Z16, Z3
+	VMULPS      Z3, Z2, Z2
+	VPMOVD2M    Z1, K2
+	VBLENDMPS   Z2, Z3, K2, Z20
+	VMULPS      Z3, Z2, Z2
+	VFMADD231PS Z1, Z2, Z20
+	VMULPS      Z0, Z20, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*4)
+
+done3:
+	JMP end1
+
+constants1:
+	VPBROADCASTD all3f800000<>+0(SB), Z16
+	VPBROADCASTD all4b400041<>+0(SB), Z9
+	VPBROADCASTD all59addd23<>+0(SB), Z10
+	VPBROADCASTD all5b1e754f<>+0(SB), Z11
+	VPBROADCASTD all5c635baa<>+0(SB), Z12
+	VPBROADCASTD all5d75fcde<>+0(SB), Z13
+	VPBROADCASTD all5e317215<>+0(SB), Z14
+	VPBROADCASTD all5e800000<>+0(SB), Z15
+	VPBROADCASTD all7fffffff<>+0(SB), Z4
+	VPBROADCASTD allbfb8aa3b<>+0(SB), Z7
+	VPBROADCASTD allc2820000<>+0(SB), Z8
+	JMP          start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func reluBackwardAVX512(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·reluBackwardAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ dx_base+0(FP), AX
+	MOVQ dy_base+24(FP), CX
+	MOVQ x_base+48(FP), DX
+	MOVQ x_len+56(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x40, DI
+	JL   done1
+
+loop1:
+	VMOVUPS  (CX)(SI*4), Z0
+	VMOVUPS  64(CX)(SI*4), Z1
+	VMOVUPS  128(CX)(SI*4), Z2
+	VMOVUPS  192(CX)(SI*4), Z3
+	VMOVUPS  (DX)(SI*4), Z4
+	VMOVUPS  64(DX)(SI*4), Z5
+	VMOVUPS  128(DX)(SI*4), Z6
+	VMOVUPS  192(DX)(SI*4), Z7
+	VCMPPS   $0x06, Z8, Z4, K1
+	VPMOVM2D K1, Z4
+	VCMPPS   $0x06, Z8, Z5, K1
+	VPMOVM2D K1, Z5
+	VCMPPS   $0x06, Z8, Z6, K1
+	VPMOVM2D K1, Z6
+	VCMPPS   $0x06, Z8, Z7, K1
+	VPMOVM2D K1, Z7
+	VANDPS   Z4, Z0, Z0
+	VANDPS   Z5, Z1, Z1
+	VANDPS   Z6, Z2, Z2
+	VANDPS   Z7, Z3, Z3
+	VMOVUPS  Z0, (AX)(SI*4)
+	VMOVUPS  Z1, 64(AX)(SI*4)
+	VMOVUPS  Z2, 128(AX)(SI*4)
+	VMOVUPS  Z3, 192(AX)(SI*4)
+	ADDQ     $0x40, SI
+	SUBQ     $0x40, DI
+	JGE      loop1
+
+done1:
+	ADDQ $0x40, DI
+	SUBQ $0x10, DI
+	JL   done2
+
+loop2:
+	VMOVUPS  (CX)(SI*4), Z0
+	VMOVUPS  (DX)(SI*4), Z1
+	VCMPPS   $0x06, Z8, Z1, K1
+	VPMOVM2D K1, Z1
+	VANDPS   Z1, Z0, Z0
+	VMOVUPS  Z0, (AX)(SI*4)
+	ADDQ     $0x10, SI
+	SUBQ     $0x10, DI
+	JGE      loop2
+
+done2:
+	ADDQ      $0x10, DI
+	CMPQ      SI, BX
+	JE        done3
+	MOVQ      BX, SI
+	ANDQ      $-16, SI
+	ANDQ      $0x0f, BX
+	XORQ      DI, DI
+	BTSQ      BX, DI
+	DECQ      DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX)(SI*4), K1, Z0
+	VMOVUPS.Z (DX)(SI*4), K1, Z1
+	VCMPPS    $0x06, Z8, Z1, K2
+	VPMOVM2D  K2, Z1
+	VANDPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(SI*4)
+
+done3:
+	JMP end1
+
+constants1:
+	VPBROADCASTD all00000000<>+0(SB), Z8
+	JMP          start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func addAVX512(y []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·addAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ y_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x40, DI
+	JL   done1
+
+loop1:
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS 64(CX)(SI*4), Z1
+	VMOVUPS 128(CX)(SI*4), Z2
+	VMOVUPS 192(CX)(SI*4), Z3
+	VMOVUPS (DX)(SI*4), Z4
+	VMOVUPS 64(DX)(SI*4), Z5
+	VMOVUPS 128(DX)(SI*4), Z6
+	VMOVUPS 192(DX)(SI*4), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VMOVUPS Z0, (AX)(SI*4)
+	VMOVUPS Z1, 64(AX)(SI*4)
+	VMOVUPS Z2, 128(AX)(SI*4)
+	VMOVUPS Z3, 192(AX)(SI*4)
+	ADDQ    $0x40, SI
+	SUBQ    $0x40, DI
+	JGE     loop1
+
+done1:
+	ADDQ $0x40, DI
+	SUBQ $0x10, DI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS (DX)(SI*4), Z1
+	VADDPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, DI
+	JGE     loop2
+
+done2:
+	ADDQ      $0x10, DI
+	CMPQ      SI, BX
+	JE        done3
+	MOVQ      BX, SI
+	ANDQ      $-16, SI
+	ANDQ      $0x0f, BX
+	XORQ      DI, DI
+	BTSQ      BX, DI
+	DECQ      DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX)(SI*4), K1, Z0
+	VMOVUPS.Z (DX)(SI*4), K1, Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(SI*4)
+
+done3:
+	JMP end1
+
+constants1:
+	JMP start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func mulAVX512(y []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·mulAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ y_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	MOVQ y_len+8(FP), BX
+	MOVQ BX, DI
+	XORQ SI, SI
+	SUBQ $0x40, DI
+	JL   done1
+
+loop1:
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS 64(CX)(SI*4), Z1
+	VMOVUPS 128(CX)(SI*4), Z2
+	VMOVUPS 192(CX)(SI*4), Z3
+	VMOVUPS (DX)(SI*4), Z4
+	VMOVUPS 64(DX)(SI*4), Z5
+	VMOVUPS 128(DX)(SI*4), Z6
+	VMOVUPS 192(DX)(SI*4), Z7
+	VMULPS  Z4, Z0, Z0
+	VMULPS  Z5, Z1, Z1
+	VMULPS  Z6, Z2, Z2
+	VMULPS  Z7, Z3, Z3
+	VMOVUPS Z0, (AX)(SI*4)
+	VMOVUPS Z1, 64(AX)(SI*4)
+	VMOVUPS Z2, 128(AX)(SI*4)
+	VMOVUPS Z3, 192(AX)(SI*4)
+	ADDQ    $0x40, SI
+	SUBQ    $0x40, DI
+	JGE     loop1
+
+done1:
+	ADDQ $0x40, DI
+	SUBQ $0x10, DI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS (DX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, DI
+	JGE     loop2
+
+done2:
+	ADDQ      $0x10, DI
+	CMPQ      SI, BX
+	JE        done3
+	MOVQ      BX, SI
+	ANDQ      $-16, SI
+	ANDQ      $0x0f, BX
+	XORQ      DI, DI
+	BTSQ      BX, DI
+	DECQ      DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX)(SI*4), K1, Z0
+	VMOVUPS.Z (DX)(SI*4), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(SI*4)
+
+done3:
+	JMP end1
+
+constants1:
+	JMP start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func scaleAVX512(y []float32, x []float32, s float32)
+// Requires: AVX, AVX512F
+TEXT ·scaleAVX512(SB), NOSPLIT, $0-52
+	JMP constants1
+
+start1:
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS s+48(FP), Z0
+	MOVQ         y_len+8(FP), DX
+	MOVQ         DX, SI
+	XORQ         BX, BX
+	SUBQ         $0x40, SI
+	JL           done1
+
+loop1:
+	VMOVUPS (CX)(BX*4), Z1
+	VMOVUPS 64(CX)(BX*4), Z2
+	VMOVUPS 128(CX)(BX*4), Z3
+	VMOVUPS 192(CX)(BX*4), Z4
+	VMULPS  Z0, Z1, Z1
+	VMULPS  Z0, Z2, Z2
+	VMULPS  Z0, Z3, Z3
+	VMULPS  Z0, Z4, Z4
+	VMOVUPS Z1, (AX)(BX*4)
+	VMOVUPS Z2, 64(AX)(BX*4)
+	VMOVUPS Z3, 128(AX)(BX*4)
+	VMOVUPS Z4, 192(AX)(BX*4)
+	ADDQ    $0x40, BX
+	SUBQ    $0x40, SI
+	JGE     loop1
+
+done1:
+	ADDQ $0x40, SI
+	SUBQ $0x10, SI
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(BX*4), Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, (AX)(BX*4)
+	ADDQ    $0x10, BX
+	SUBQ    $0x10, SI
+	JGE     loop2
+
+done2:
+	ADDQ      $0x10, SI
+	CMPQ      BX, DX
+	JE        done3
+	MOVQ      DX, BX
+	ANDQ      $-16, BX
+	ANDQ      $0x0f, DX
+	XORQ      SI, SI
+	BTSQ      DX, SI
+	DECQ      SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(BX*4), K1, Z1
+	VMULPS    Z0, Z1, Z0
+	VMOVUPS   Z0, K1, (AX)(BX*4)
+
+done3:
+	JMP end1
+
+constants1:
+	JMP start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func axpyAVX512(y []float32, x []float32, s float32)
+// Requires: AVX, AVX512F
+TEXT ·axpyAVX512(SB), NOSPLIT, $0-52
+	JMP constants1
+
+start1:
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS s+48(FP), Z0
+	MOVQ         y_len+8(FP), DX
+	MOVQ         DX, SI
+	XORQ         BX, BX
+	SUBQ         $0x40, SI
+	JL           done1
+
+loop1:
+	VMOVUPS     (AX)(BX*4), Z1
+	VMOVUPS     64(AX)(BX*4), Z2
+	VMOVUPS     128(AX)(BX*4), Z3
+	VMOVUPS     192(AX)(BX*4), Z4
+	VMOVUPS     (CX)(BX*4), Z5
+	VMOVUPS     64(CX)(BX*4), Z6
+	VMOVUPS     128(CX)(BX*4), Z7
+	VMOVUPS     192(CX)(BX*4), Z8
+	VFMADD231PS Z0, Z5, Z1
+	VFMADD231PS Z0, Z6, Z2
+	VFMADD231PS Z0, Z7, Z3
+	VFMADD231PS Z0, Z8, Z4
+	VMOVUPS     Z1, (AX)(BX*4)
+	VMOVUPS     Z2, 64(AX)(BX*4)
+	VMOVUPS     Z3, 128(AX)(BX*4)
+	VMOVUPS     Z4, 192(AX)(BX*4)
+	ADDQ        $0x40, BX
+	SUBQ        $0x40, SI
+	JGE         loop1
+
+done1:
+	ADDQ $0x40, SI
+	SUBQ $0x10, SI
+	JL   done2
+
+loop2:
+	VMOVUPS     (AX)(BX*4), Z1
+	VMOVUPS     (CX)(BX*4), Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, (AX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, SI
+	JGE         loop2
+
+done2:
+	ADDQ        $0x10, SI
+	CMPQ        BX, DX
+	JE          done3
+	MOVQ        DX, BX
+	ANDQ        $-16, BX
+	ANDQ        $0x0f, DX
+	XORQ        SI, SI
+	BTSQ        DX, SI
+	DECQ        SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (AX)(BX*4), K1, Z1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (AX)(BX*4)
+
+done3:
+	JMP end1
+
+constants1:
+	JMP start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX512(sum []float32, table []float32, rows []int32)
+// Requires: AVX, AVX512F
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-72
+	JMP constants1
+
+start1:
+	MOVQ sum_base+0(FP), AX
+	MOVQ sum_len+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ sum_len+8(FP), DX
+	MOVQ DX, SI
+	XORQ BX, BX
+	SUBQ $0x40, SI
+	JL   done1
+
+loop1:
+	VMOVUPS (AX)(BX*4), Z0
+	VMOVUPS 64(AX)(BX*4), Z1
+	VMOVUPS 128(AX)(BX*4), Z2
+	VMOVUPS 192(AX)(BX*4), Z3
+	MOVQ    rows_base+48(FP), DI
+	MOVQ    rows_len+56(FP), R8
+	SUBQ    $0x01, R8
+	JL      done2
+
+loop2:
+	MOVLQSX (DI), R9
+	IMULQ   CX, R9
+	MOVQ    table_base+24(FP), R10
+	ADDQ    R10, R9
+	VMOVUPS (R9)(BX*4), Z4
+	VMOVUPS 64(R9)(BX*4), Z5
+	VMOVUPS 128(R9)(BX*4), Z6
+	VMOVUPS 192(R9)(BX*4), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	ADDQ    $0x04, DI
+	SUBQ    $0x01, R8
+	JGE     loop2
+
+done2:
+	ADDQ    $0x01, R8
+	VMOVUPS Z0, (AX)(BX*4)
+	VMOVUPS Z1, 64(AX)(BX*4)
+	VMOVUPS Z2, 128(AX)(BX*4)
+	VMOVUPS Z3, 192(AX)(BX*4)
+	ADDQ    $0x40, BX
+	SUBQ    $0x40, SI
+	JGE     loop1
+
+done1:
+	ADDQ $0x40, SI
+	SUBQ $0x10, SI
+	JL   done3
+
+loop3:
+	VMOVUPS (AX)(BX*4), Z0
+	MOVQ    rows_base+48(FP), DI
+	MOVQ    rows_len+56(FP), R8
+	SUBQ    $0x01, R8
+	JL      done4
+
+loop4:
+	MOVLQSX (DI), R9
+	IMULQ   CX, R9
+	MOVQ    table_base+24(FP), R10
+	ADDQ    R10, R9
+	VMOVUPS (R9)(BX*4), Z1
+	VADDPS  Z1, Z0, Z0
+	ADDQ    $0x04, DI
+	SUBQ    $0x01, R8
+	JGE     loop4
+
+done4:
+	ADDQ    $0x01, R8
+	VMOVUPS Z0, (AX)(BX*4)
+	ADDQ    $0x10, BX
+	SUBQ    $0x10, SI
+	JGE     loop3
+
+done3:
+	ADDQ      $0x10, SI
+	CMPQ      BX, DX
+	JE        done5
+	MOVQ      DX, BX
+	ANDQ      $-16, BX
+	ANDQ      $0x0f, DX
+	XORQ      SI, SI
+	BTSQ      DX, SI
+	DECQ      SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (AX)(BX*4), K1, Z0
+	MOVQ      rows_base+48(FP), DX
+	MOVQ      rows_len+56(FP), SI
+	SUBQ      $0x01, SI
+	JL        done6
+
+loop5:
+	MOVLQSX   (DX), DI
+	IMULQ     CX, DI
+	MOVQ      table_base+24(FP), R8
+	ADDQ      R8, DI
+	VMOVUPS.Z (DI)(BX*4), K1, Z1
+	VADDPS    Z1, Z0, Z0
+	ADDQ      $0x04, DX
+	SUBQ      $0x01, SI
+	JGE       loop5
+
+done6:
+	ADDQ    $0x01, SI
+	VMOVUPS Z0, K1, (AX)(BX*4)
+
+done5:
+	JMP end1
+
+constants1:
+	JMP start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func rotateAVX512(y []float32, x []float32, cos []float32, sin []float32)
+// Requires: AVX, AVX512F
+TEXT ·rotateAVX512(SB), NOSPLIT, $0-96
+	JMP constants1
+
+start1:
+	MOVQ y_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ cos_base+48(FP), DX
+	MOVQ sin_base+72(FP), BX
+	MOVQ cos_len+56(FP), SI
+	MOVQ x_len+32(FP), DI
+	LEAQ (CX)(DI*4), DI
+
+head1:
+	LEAQ (AX)(SI*4), R8
+	LEAQ (CX)(SI*4), R9
+	MOVQ SI, R11
+	XORQ R10, R10
+	SUBQ $0x20, R11
+	JL   done1
+
+loop1:
+	VMOVUPS      (CX)(R10*4), Z0
+	VMOVUPS      64(CX)(R10*4), Z1
+	VMOVUPS      (R9)(R10*4), Z2
+	VMOVUPS      64(R9)(R10*4), Z3
+	VMOVUPS      (DX)(R10*4), Z4
+	VMOVUPS      64(DX)(R10*4), Z5
+	VMOVUPS      (BX)(R10*4), Z6
+	VMOVUPS      64(BX)(R10*4), Z7
+	VMULPS       Z4, Z0, Z8
+	VMULPS       Z5, Z1, Z9
+	VFNMADD231PS Z6, Z2, Z8
+	VFNMADD231PS Z7, Z3, Z9
+	VMOVUPS      Z8, (AX)(R10*4)
+	VMOVUPS      Z9, 64(AX)(R10*4)
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z5, Z3, Z3
+	VFMADD231PS  Z6, Z0, Z2
+	VFMADD231PS  Z7, Z1, Z3
+	VMOVUPS      Z2, (R8)(R10*4)
+	VMOVUPS      Z3, 64(R8)(R10*4)
+	ADDQ         $0x20, R10
+	SUBQ         $0x20, R11
+	JGE          loop1
+
+done1:
+	ADDQ $0x20, R11
+	SUBQ $0x10, R11
+	JL   done2
+
+loop2:
+	VMOVUPS      (CX)(R10*4), Z0
+	VMOVUPS      (R9)(R10*4), Z1
+	VMOVUPS      (DX)(R10*4), Z2
+	VMOVUPS      (BX)(R10*4), Z3
+	VMULPS       Z2, Z0, Z4
+	VFNMADD231PS Z3, Z1, Z4
+	VMOVUPS      Z4, (AX)(R10*4)
+	VMULPS       Z2, Z1, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VMOVUPS      Z1, (R8)(R10*4)
+	ADDQ         $0x10, R10
+	SUBQ         $0x10, R11
+	JGE          loop2
+
+done2:
+	ADDQ         $0x10, R11
+	CMPQ         R10, SI
+	JE           done3
+	MOVQ         SI, R10
+	MOVQ         SI, R11
+	ANDQ         $-16, R10
+	ANDQ         $0x0f, R11
+	XORQ         R12, R12
+	BTSQ         R11, R12
+	DECQ         R12
+	KMOVW        R12, K1
+	VMOVUPS.Z    (CX)(R10*4), K1, Z0
+	VMOVUPS.Z    (R9)(R10*4), K1, Z1
+	VMOVUPS.Z    (DX)(R10*4), K1, Z2
+	VMOVUPS.Z    (BX)(R10*4), K1, Z3
+	VMULPS       Z2, Z0, Z4
+	VFNMADD231PS Z3, Z1, Z4
+	VMOVUPS      Z4, K1, (AX)(R10*4)
+	VMULPS       Z2, Z1, Z1
+	VFMADD231PS  Z3, Z0, Z1
+	VMOVUPS      Z1, K1, (R8)(R10*4)
+
+done3:
+	LEAQ (R8)(SI*4), AX
+	LEAQ (R9)(SI*4), CX
+	CMPQ CX, DI
+	JB   head1
+	JMP  end1
+
+constants1:
+	JMP start1
+
+end1:
+	VZEROUPPER
+	RET
+
+// func normAVX512(y []float32, x []float32, gain []float32, bias []float32, eps float32, centred bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·normAVX512(SB), NOSPLIT, $0-101
+	JMP constants1
+
+start1:
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         gain_base+48(FP), DX
+	MOVQ         bias_base+72(FP), BX
+	MOVQ         gain_len+56(FP), SI
+	MOVQ         x_len+32(FP), DI
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS eps+96(FP), Z1
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Z0
+	VCVTDQ2PS    Z0, Z0
+
+row1:
+	VXORPS Z2, Z2, Z2
+	MOVB   centred+100(FP), R8
+	CMPB   R8, $0x00
+	JE     uncentred1
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   SI, R9
+	XORQ   R8, R8
+	SUBQ   $0x40, R9
+	JL     done1
+
+loop1:
+	VMOVUPS (CX)(R8*4), Z7
+	VMOVUPS 64(CX)(R8*4), Z8
+	VMOVUPS 128(CX)(R8*4), Z9
+	VMOVUPS 192(CX)(R8*4), Z10
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z4, Z4
+	VADDPS  Z9, Z5, Z5
+	VADDPS  Z10, Z6, Z6
+	ADDQ    $0x40, R8
+	SUBQ    $0x40, R9
+	JGE     loop1
+
+done1:
+	ADDQ $0x40, R9
+	SUBQ $0x10, R9
+	JL   done2
+
+loop2:
+	VMOVUPS (CX)(R8*4), Z7
+	VADDPS  Z7, Z3, Z3
+	ADDQ    $0x10, R8
+	SUBQ    $0x10, R9
+	JGE     loop2
+
+done2:
+	ADDQ      $0x10, R9
+	CMPQ      R8, SI
+	JE        done3
+	MOVQ      SI, R8
+	MOVQ      SI, R9
+	ANDQ      $-16, R8
+	ANDQ      $0x0f, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	VMOVUPS.Z (CX)(R8*4), K1, Z7
+	VADDPS    Z7, Z3, Z3
+
+done3:
+	VADDPS     Z5, Z3, Z3
+	VADDPS     Z6, Z4, Z4
+	VADDPS     Z4, Z3, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VPERMILPS  $0x4e, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VDIVPS     Z0, Z3, Z3
+	VADDPS     Z3, Z2, Z2
+
+uncentred1:
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   SI, R9
+	XORQ   R8, R8
+	SUBQ   $0x40, R9
+	JL     done4
+
+loop3:
+	VMOVUPS     (CX)(R8*4), Z7
+	VMOVUPS     64(CX)(R8*4), Z8
+	VMOVUPS     128(CX)(R8*4), Z9
+	VMOVUPS     192(CX)(R8*4), Z10
+	VSUBPS      Z2, Z7, Z7
+	VSUBPS      Z2, Z8, Z8
+	VSUBPS      Z2, Z9, Z9
+	VSUBPS      Z2, Z10, Z10
+	VFMADD231PS Z7, Z7, Z3
+	VFMADD231PS Z8, Z8, Z4
+	VFMADD231PS Z9, Z9, Z5
+	VFMADD231PS Z10, Z10, Z6
+	ADDQ        $0x40, R8
+	SUBQ        $0x40, R9
+	JGE         loop3
+
+done4:
+	ADDQ $0x40, R9
+	SUBQ $0x10, R9
+	JL   done5
+
+loop4:
+	VMOVUPS     (CX)(R8*4), Z7
+	VSUBPS      Z2, Z7, Z7
+	VFMADD231PS Z7, Z7, Z3
+	ADDQ        $0x10, R8
+	SUBQ        $0x10, R9
+	JGE         loop4
+
+done5:
+	ADDQ        $0x10, R9
+	CMPQ        R8, SI
+	JE          done6
+	MOVQ        SI, R8
+	MOVQ        SI, R9
+	ANDQ        $-16, R8
+	ANDQ        $0x0f, R9
+	XORQ        R10, R10
+	BTSQ        R9, R10
+	DECQ        R10
+	KMOVW       R10, K1
+	VMOVUPS.Z   (CX)(R8*4), K1, Z7
+	VSUBPS      Z2, Z7, Z7
+	VMOVAPS.Z   Z7, K1, Z7
+	VFMADD231PS Z7, Z7, Z3
+
+done6:
+	VADDPS     Z5, Z3, Z3
+	VADDPS     Z6, Z4, Z4
+	VADDPS     Z4, Z3, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VPERMILPS  $0x4e, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VADDPS     Z4, Z3, Z3
+	VDIVPS     Z0, Z3, Z3
+	VADDPS     Z1, Z3, Z3
+	VSQRTPS    Z3, Z3
+	VDIVPS     Z3, Z11, Z3
+	MOVQ       bias_len+80(FP), R8
+	CMPQ       R8, SI
+	JNE        unbiased1
+	MOVQ       SI, R9
+	XORQ       R8, R8
+	SUBQ       $0x20, R9
+	JL         done7
+
+loop5:
+	VMOVUPS     (CX)(R8*4), Z4
+	VMOVUPS     64(CX)(R8*4), Z5
+	VSUBPS      Z2, Z4, Z4
+	VSUBPS      Z2, Z5, Z5
+	VMULPS      Z3, Z4, Z4
+	VMULPS      Z3, Z5, Z5
+	VMOVUPS     (DX)(R8*4), Z6
+	VMOVUPS     64(DX)(R8*4), Z7
+	VMOVUPS     (BX)(R8*4), Z8
+	VMOVUPS     64(BX)(R8*4), Z9
+	VFMADD213PS Z8, Z6, Z4
+	VFMADD213PS Z9, Z7, Z5
+	VMOVUPS     Z4, (AX)(R8*4)
+	VMOVUPS     Z5, 64(AX)(R8*4)
+	ADDQ        $0x20, R8
+	SUBQ        $0x20, R9
+	JGE         loop5
+
+done7:
+	ADDQ $0x20, R9
+	SUBQ $0x10, R9
+	JL   done8
+
+loop6:
+	VMOVUPS     (CX)(R8*4), Z4
+	VSUBPS      Z2, Z4, Z4
+	VMULPS      Z3, Z4, Z4
+	VMOVUPS     (DX)(R8*4), Z5
+	VMOVUPS     (BX)(R8*4), Z6
+	VFMADD213PS Z6, Z5, Z4
+	VMOVUPS     Z4, (AX)(R8*4)
+	ADDQ        $0x10, R8
+	SUBQ        $0x10, R9
+	JGE         loop6
+
+done8:
+	ADDQ        $0x10, R9
+	CMPQ        R8, SI
+	JE          done9
+	MOVQ        SI, R8
+	MOVQ        SI, R9
+	ANDQ        $-16, R8
+	ANDQ        $0x0f, R9
+	XORQ        R10, R10
+	BTSQ        R9, R10
+	DECQ        R10
+	KMOVW       R10, K1
+	VMOVUPS.Z   (CX)(R8*4), K1, Z4
+	VSUBPS      Z2, Z4, Z2
+	VMULPS      Z3, Z2, Z2
+	VMOVUPS.Z   (DX)(R8*4), K1, Z3
+	VMOVUPS.Z   (BX)(R8*4), K1, Z4
+	VFMADD213PS Z4, Z3, Z2
+	VMOVUPS     Z2, K1, (AX)(R8*4)
+
+done9:
+	JMP stored1
+
+unbiased1:
+	MOVQ SI, R9
+	XORQ R8, R8
+	SUBQ $0x20, R9
+	JL   done10
+
+loop7:
+	VMOVUPS (CX)(R8*4), Z4
+	VMOVUPS 64(CX)(R8*4), Z5
+	VSUBPS  Z2, Z4, Z4
+	VSUBPS  Z2, Z5, Z5
+	VMULPS  Z3, Z4, Z4
+	VMULPS  Z3, Z5, Z5
+	VMOVUPS (DX)(R8*4), Z6
+	VMOVUPS 64(DX)(R8*4), Z7
+	VMULPS  Z6, Z4, Z4
+	VMULPS  Z7, Z5, Z5
+	VMOVUPS Z4, (AX)(R8*4)
+	VMOVUPS Z5, 64(AX)(R8*4)
+	ADDQ    $0x20, R8
+	SUBQ    $0x20, R9
+	JGE     loop7
+
+done10:
+	ADDQ $0x20, R9
+	SUBQ $0x10, R9
+	JL   done11
+
+loop8:
+	VMOVUPS (CX)(R8*4), Z4
+	VSUBPS  Z2, Z4, Z4
+	VMULPS  Z3, Z4, Z4
+	VMOVUPS (DX)(R8*4), Z5
+	VMULPS  Z5, Z4, Z4
+	VMOVUPS Z4, (AX)(R8*4)
+	ADDQ    $0x10, R8
+	SUBQ    $0x10, R9
+	JGE     loop8
+
+done11:
+	ADDQ      $0x10, R9
+	CMPQ      R8, SI
+	JE        done12
+	MOVQ      SI, R8
+	MOVQ      SI, R9
+	ANDQ      $-16, R8
+	ANDQ      $0x0f, R9
+	XORQ      R10, R10
+	BTSQ      R9, R10
+	DECQ      R10
+	KMOVW     R10, K1
+	VMOVUPS.Z (CX)(R8*4), K1, Z4
+	VSUBPS    Z2, Z4, Z2
+	VMULPS    Z3, Z2, Z2
+	VMOVUPS.Z (DX)(R8*4), K1, Z3
+	VMULPS    Z3, Z2, Z2
+	VMOVUPS   Z2, K1, (AX)(R8*4)
+
+done12:
+stored1:
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	CMPQ CX, DI
+	JB   row1
+	JMP  end1
+
+constants1:
+	VPBROADCASTD all3f800000<>+0(SB), Z11
 	JMP          start1
 
 end1:
@@ -15425,268 +18224,6 @@ cols1:
 	VZEROUPPER
 	RET
 
-// func addAVX2(y []float32, a []float32, b []float32)
-// Requires: AVX
-TEXT ·addAVX2(SB), NOSPLIT, $0-72
-	MOVQ y_base+0(FP), AX
-	MOVQ a_base+24(FP), CX
-	MOVQ b_base+48(FP), DX
-	MOVQ y_len+8(FP), BX
-	MOVQ BX, DI
-	XORQ SI, SI
-	SUBQ $0x20, DI
-	JL   done1
-
-loop1:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS 32(CX)(SI*4), Y1
-	VMOVUPS 64(CX)(SI*4), Y2
-	VMOVUPS 96(CX)(SI*4), Y3
-	VMOVUPS (DX)(SI*4), Y4
-	VMOVUPS 32(DX)(SI*4), Y5
-	VMOVUPS 64(DX)(SI*4), Y6
-	VMOVUPS 96(DX)(SI*4), Y7
-	VADDPS  Y4, Y0, Y0
-	VADDPS  Y5, Y1, Y1
-	VADDPS  Y6, Y2, Y2
-	VADDPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(SI*4)
-	VMOVUPS Y1, 32(AX)(SI*4)
-	VMOVUPS Y2, 64(AX)(SI*4)
-	VMOVUPS Y3, 96(AX)(SI*4)
-	ADDQ    $0x20, SI
-	SUBQ    $0x20, DI
-	JGE     loop1
-
-done1:
-	ADDQ $0x20, DI
-	SUBQ $0x08, DI
-	JL   done2
-
-loop2:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS (DX)(SI*4), Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(SI*4)
-	ADDQ    $0x08, SI
-	SUBQ    $0x08, DI
-	JGE     loop2
-
-done2:
-	ADDQ       $0x08, DI
-	CMPQ       SI, BX
-	JE         done3
-	MOVQ       BX, SI
-	ANDQ       $-8, SI
-	ANDQ       $0x07, BX
-	NEGQ       BX
-	LEAQ       masks<>+0(SB), DI
-	LEAQ       64(DI)(BX*4), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (CX)(SI*4), Y0, Y1
-	VMASKMOVPS (DX)(SI*4), Y0, Y2
-	VADDPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(SI*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func mulAVX2(y []float32, a []float32, b []float32)
-// Requires: AVX
-TEXT ·mulAVX2(SB), NOSPLIT, $0-72
-	MOVQ y_base+0(FP), AX
-	MOVQ a_base+24(FP), CX
-	MOVQ b_base+48(FP), DX
-	MOVQ y_len+8(FP), BX
-	MOVQ BX, DI
-	XORQ SI, SI
-	SUBQ $0x20, DI
-	JL   done1
-
-loop1:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS 32(CX)(SI*4), Y1
-	VMOVUPS 64(CX)(SI*4), Y2
-	VMOVUPS 96(CX)(SI*4), Y3
-	VMOVUPS (DX)(SI*4), Y4
-	VMOVUPS 32(DX)(SI*4), Y5
-	VMOVUPS 64(DX)(SI*4), Y6
-	VMOVUPS 96(DX)(SI*4), Y7
-	VMULPS  Y4, Y0, Y0
-	VMULPS  Y5, Y1, Y1
-	VMULPS  Y6, Y2, Y2
-	VMULPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(SI*4)
-	VMOVUPS Y1, 32(AX)(SI*4)
-	VMOVUPS Y2, 64(AX)(SI*4)
-	VMOVUPS Y3, 96(AX)(SI*4)
-	ADDQ    $0x20, SI
-	SUBQ    $0x20, DI
-	JGE     loop1
-
-done1:
-	ADDQ $0x20, DI
-	SUBQ $0x08, DI
-	JL   done2
-
-loop2:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS (DX)(SI*4), Y1
-	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(SI*4)
-	ADDQ    $0x08, SI
-	SUBQ    $0x08, DI
-	JGE     loop2
-
-done2:
-	ADDQ       $0x08, DI
-	CMPQ       SI, BX
-	JE         done3
-	MOVQ       BX, SI
-	ANDQ       $-8, SI
-	ANDQ       $0x07, BX
-	NEGQ       BX
-	LEAQ       masks<>+0(SB), DI
-	LEAQ       64(DI)(BX*4), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (CX)(SI*4), Y0, Y1
-	VMASKMOVPS (DX)(SI*4), Y0, Y2
-	VMULPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(SI*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func scaleAVX2(y []float32, x []float32, s float32)
-// Requires: AVX
-TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
-	MOVQ         y_base+0(FP), AX
-	MOVQ         x_base+24(FP), CX
-	VBROADCASTSS s+48(FP), Y0
-	MOVQ         y_len+8(FP), DX
-	MOVQ         DX, SI
-	XORQ         BX, BX
-	SUBQ         $0x20, SI
-	JL           done1
-
-loop1:
-	VMOVUPS (CX)(BX*4), Y1
-	VMOVUPS 32(CX)(BX*4), Y2
-	VMOVUPS 64(CX)(BX*4), Y3
-	VMOVUPS 96(CX)(BX*4), Y4
-	VMULPS  Y0, Y1, Y1
-	VMULPS  Y0, Y2, Y2
-	VMULPS  Y0, Y3, Y3
-	VMULPS  Y0, Y4, Y4
-	VMOVUPS Y1, (AX)(BX*4)
-	VMOVUPS Y2, 32(AX)(BX*4)
-	VMOVUPS Y3, 64(AX)(BX*4)
-	VMOVUPS Y4, 96(AX)(BX*4)
-	ADDQ    $0x20, BX
-	SUBQ    $0x20, SI
-	JGE     loop1
-
-done1:
-	ADDQ $0x20, SI
-	SUBQ $0x08, SI
-	JL   done2
-
-loop2:
-	VMOVUPS (CX)(BX*4), Y1
-	VMULPS  Y0, Y1, Y1
-	VMOVUPS Y1, (AX)(BX*4)
-	ADDQ    $0x08, BX
-	SUBQ    $0x08, SI
-	JGE     loop2
-
-done2:
-	ADDQ       $0x08, SI
-	CMPQ       BX, DX
-	JE         done3
-	MOVQ       DX, BX
-	ANDQ       $-8, BX
-	ANDQ       $0x07, DX
-	NEGQ       DX
-	LEAQ       masks<>+0(SB), SI
-	LEAQ       64(SI)(DX*4), DX
-	VMOVUPS    (DX), Y1
-	VMASKMOVPS (CX)(BX*4), Y1, Y2
-	VMULPS     Y0, Y2, Y0
-	VMASKMOVPS Y0, Y1, (AX)(BX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func axpyAVX2(y []float32, x []float32, s float32)
-// Requires: AVX, FMA3
-TEXT ·axpyAVX2(SB), NOSPLIT, $0-52
-	MOVQ         y_base+0(FP), AX
-	MOVQ         x_base+24(FP), CX
-	VBROADCASTSS s+48(FP), Y0
-	MOVQ         y_len+8(FP), DX
-	MOVQ         DX, SI
-	XORQ         BX, BX
-	SUBQ         $0x20, SI
-	JL           done1
-
-loop1:
-	VMOVUPS     (AX)(BX*4), Y1
-	VMOVUPS     32(AX)(BX*4), Y2
-	VMOVUPS     64(AX)(BX*4), Y3
-	VMOVUPS     96(AX)(BX*4), Y4
-	VMOVUPS     (CX)(BX*4), Y5
-	VMOVUPS     32(CX)(BX*4), Y6
-	VMOVUPS     64(CX)(BX*4), Y7
-	VMOVUPS     96(CX)(BX*4), Y8
-	VFMADD231PS Y0, Y5, Y1
-	VFMADD231PS Y0, Y6, Y2
-	VFMADD231PS Y0, Y7, Y3
-	VFMADD231PS Y0, Y8, Y4
-	VMOVUPS     Y1, (AX)(BX*4)
-	VMOVUPS     Y2, 32(AX)(BX*4)
-	VMOVUPS     Y3, 64(AX)(BX*4)
-	VMOVUPS     Y4, 96(AX)(BX*4)
-	ADDQ        $0x20, BX
-	SUBQ        $0x20, SI
-	JGE         loop1
-
-done1:
-	ADDQ $0x20, SI
-	SUBQ $0x08, SI
-	JL   done2
-
-loop2:
-	VMOVUPS     (AX)(BX*4), Y1
-	VMOVUPS     (CX)(BX*4), Y2
-	VFMADD231PS Y0, Y2, Y1
-	VMOVUPS     Y1, (AX)(BX*4)
-	ADDQ        $0x08, BX
-	SUBQ        $0x08, SI
-	JGE         loop2
-
-done2:
-	ADDQ        $0x08, SI
-	CMPQ        BX, DX
-	JE          done3
-	MOVQ        DX, BX
-	ANDQ        $-8, BX
-	ANDQ        $0x07, DX
-	NEGQ        DX
-	LEAQ        masks<>+0(SB), SI
-	LEAQ        64(SI)(DX*4), DX
-	VMOVUPS     (DX), Y1
-	VMASKMOVPS  (AX)(BX*4), Y1, Y2
-	VMASKMOVPS  (CX)(BX*4), Y1, Y3
-	VFMADD231PS Y0, Y3, Y2
-	VMASKMOVPS  Y2, Y1, (AX)(BX*4)
-
-done3:
-	VZEROUPPER
-	RET
-
 // func dotAVX2(a []float32, b []float32) float32
 // Requires: AVX, FMA3
 TEXT ·dotAVX2(SB), NOSPLIT, $0-52
@@ -15758,101 +18295,6 @@ done3:
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VMOVSS     X0, ret+48(FP)
-	VZEROUPPER
-	RET
-
-// func rotateAVX2(y []float32, x []float32, cos []float32, sin []float32)
-// Requires: AVX, FMA3
-TEXT ·rotateAVX2(SB), NOSPLIT, $0-96
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ cos_base+48(FP), DX
-	MOVQ sin_base+72(FP), BX
-	MOVQ cos_len+56(FP), SI
-	MOVQ x_len+32(FP), DI
-	LEAQ (CX)(DI*4), DI
-
-head1:
-	LEAQ (AX)(SI*4), R8
-	LEAQ (CX)(SI*4), R9
-	MOVQ SI, R11
-	XORQ R10, R10
-	SUBQ $0x10, R11
-	JL   done1
-
-loop1:
-	VMOVUPS      (CX)(R10*4), Y0
-	VMOVUPS      32(CX)(R10*4), Y1
-	VMOVUPS      (R9)(R10*4), Y2
-	VMOVUPS      32(R9)(R10*4), Y3
-	VMOVUPS      (DX)(R10*4), Y4
-	VMOVUPS      32(DX)(R10*4), Y5
-	VMOVUPS      (BX)(R10*4), Y6
-	VMOVUPS      32(BX)(R10*4), Y7
-	VMULPS       Y4, Y0, Y8
-	VMULPS       Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y8
-	VFNMADD231PS Y7, Y3, Y9
-	VMOVUPS      Y8, (AX)(R10*4)
-	VMOVUPS      Y9, 32(AX)(R10*4)
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y5, Y3, Y3
-	VFMADD231PS  Y6, Y0, Y2
-	VFMADD231PS  Y7, Y1, Y3
-	VMOVUPS      Y2, (R8)(R10*4)
-	VMOVUPS      Y3, 32(R8)(R10*4)
-	ADDQ         $0x10, R10
-	SUBQ         $0x10, R11
-	JGE          loop1
-
-done1:
-	ADDQ $0x10, R11
-	SUBQ $0x08, R11
-	JL   done2
-
-loop2:
-	VMOVUPS      (CX)(R10*4), Y0
-	VMOVUPS      (R9)(R10*4), Y1
-	VMOVUPS      (DX)(R10*4), Y2
-	VMOVUPS      (BX)(R10*4), Y3
-	VMULPS       Y2, Y0, Y4
-	VFNMADD231PS Y3, Y1, Y4
-	VMOVUPS      Y4, (AX)(R10*4)
-	VMULPS       Y2, Y1, Y1
-	VFMADD231PS  Y3, Y0, Y1
-	VMOVUPS      Y1, (R8)(R10*4)
-	ADDQ         $0x08, R10
-	SUBQ         $0x08, R11
-	JGE          loop2
-
-done2:
-	ADDQ         $0x08, R11
-	CMPQ         R10, SI
-	JE           done3
-	MOVQ         SI, R10
-	MOVQ         SI, R11
-	ANDQ         $-8, R10
-	ANDQ         $0x07, R11
-	NEGQ         R11
-	LEAQ         masks<>+0(SB), R12
-	LEAQ         64(R12)(R11*4), R11
-	VMOVUPS      (R11), Y0
-	VMASKMOVPS   (CX)(R10*4), Y0, Y1
-	VMASKMOVPS   (R9)(R10*4), Y0, Y2
-	VMASKMOVPS   (DX)(R10*4), Y0, Y3
-	VMASKMOVPS   (BX)(R10*4), Y0, Y4
-	VMULPS       Y3, Y1, Y5
-	VFNMADD231PS Y4, Y2, Y5
-	VMASKMOVPS   Y5, Y0, (AX)(R10*4)
-	VMULPS       Y3, Y2, Y2
-	VFMADD231PS  Y4, Y1, Y2
-	VMASKMOVPS   Y2, Y0, (R8)(R10*4)
-
-done3:
-	LEAQ (R8)(SI*4), AX
-	LEAQ (R9)(SI*4), CX
-	CMPQ CX, DI
-	JB   head1
 	VZEROUPPER
 	RET
 
@@ -16351,666 +18793,6 @@ done3:
 	VZEROUPPER
 	RET
 
-// func geluBackwardAVX2(dx []float32, dy []float32, x []float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·geluBackwardAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ x_base+48(FP), DX
-	MOVQ x_len+56(FP), BX
-	MOVQ BX, DI
-	XORQ SI, SI
-	SUBQ $0x10, DI
-	JL   done1
-
-loop1:
-	VMOVUPS      (DX)(SI*4), Y0
-	VMOVUPS      32(DX)(SI*4), Y1
-	VANDPS       all7fffffff<>+0(SB), Y0, Y2
-	VANDPS       all7fffffff<>+0(SB), Y1, Y3
-	VMOVUPS      all41200000<>+0(SB), Y4
-	VMINPS       Y2, Y4, Y2
-	VMINPS       Y3, Y4, Y3
-	VMULPS       Y2, Y2, Y4
-	VMULPS       Y3, Y3, Y5
-	VMOVUPS      allbf38aa3b<>+0(SB), Y6
-	VMOVUPS      allbf38aa3b<>+0(SB), Y7
-	VFMADD213PS  allbfa9b21d<>+0(SB), Y4, Y6
-	VFMADD213PS  allbfa9b21d<>+0(SB), Y5, Y7
-	VMOVUPS      allc2820000<>+0(SB), Y4
-	VMAXPS       Y6, Y4, Y5
-	VMAXPS       Y7, Y4, Y4
-	VADDPS       all4b400041<>+0(SB), Y5, Y6
-	VADDPS       all4b400041<>+0(SB), Y4, Y7
-	VSUBPS       all4b400041<>+0(SB), Y6, Y8
-	VSUBPS       all4b400041<>+0(SB), Y7, Y9
-	VSUBPS       Y8, Y5, Y5
-	VSUBPS       Y9, Y4, Y4
-	VPSLLD       $0x17, Y6, Y6
-	VPSLLD       $0x17, Y7, Y7
-	VMOVUPS      all59addd23<>+0(SB), Y8
-	VMOVUPS      all59addd23<>+0(SB), Y9
-	VFMADD213PS  all5b1e754f<>+0(SB), Y5, Y8
-	VFMADD213PS  all5b1e754f<>+0(SB), Y4, Y9
-	VFMADD213PS  all5c635baa<>+0(SB), Y5, Y8
-	VFMADD213PS  all5c635baa<>+0(SB), Y4, Y9
-	VFMADD213PS  all5d75fcde<>+0(SB), Y5, Y8
-	VFMADD213PS  all5d75fcde<>+0(SB), Y4, Y9
-	VFMADD213PS  all5e317215<>+0(SB), Y5, Y8
-	VFMADD213PS  all5e317215<>+0(SB), Y4, Y9
-	VFMADD213PS  all5e800000<>+0(SB), Y5, Y8
-	VFMADD213PS  all5e800000<>+0(SB), Y4, Y9
-	VMULPS       Y6, Y8, Y4
-	VMULPS       Y7, Y9, Y5
-	VMOVUPS      all37c82acc<>+0(SB), Y6
-	VMOVUPS      all37c82acc<>+0(SB), Y7
-	VFMADD213PS  allba34b4fd<>+0(SB), Y2, Y6
-	VFMADD213PS  allba34b4fd<>+0(SB), Y3, Y7
-	VFMADD213PS  all3c002e2a<>+0(SB), Y2, Y6
-	VFMADD213PS  all3c002e2a<>+0(SB), Y3, Y7
-	VFMADD213PS  allbd59338a<>+0(SB), Y2, Y6
-	VFMADD213PS  allbd59338a<>+0(SB), Y3, Y7
-	VFMADD213PS  allbeeb077d<>+0(SB), Y2, Y6
-	VFMADD213PS  allbeeb077d<>+0(SB), Y3, Y7
-	VFMADD213PS  allbf9357f6<>+0(SB), Y2, Y6
-	VFMADD213PS  allbf9357f6<>+0(SB), Y3, Y7
-	VFMADD213PS  allbf800000<>+0(SB), Y2, Y6
-	VFMADD213PS  allbf800000<>+0(SB), Y3, Y7
-	VMOVUPS      allc2820000<>+0(SB), Y8
-	VMAXPS       Y6, Y8, Y6
-	VMAXPS       Y7, Y8, Y7
-	VADDPS       all4b400041<>+0(SB), Y6, Y8
-	VADDPS       all4b400041<>+0(SB), Y7, Y9
-	VSUBPS       all4b400041<>+0(SB), Y8, Y10
-	VSUBPS       all4b400041<>+0(SB), Y9, Y11
-	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y11, Y7, Y7
-	VPSLLD       $0x17, Y8, Y8
-	VPSLLD       $0x17, Y9, Y9
-	VMOVUPS      all59addd23<>+0(SB), Y10
-	VMOVUPS      all59addd23<>+0(SB), Y11
-	VFMADD213PS  all5b1e754f<>+0(SB), Y6, Y10
-	VFMADD213PS  all5b1e754f<>+0(SB), Y7, Y11
-	VFMADD213PS  all5c635baa<>+0(SB), Y6, Y10
-	VFMADD213PS  all5c635baa<>+0(SB), Y7, Y11
-	VFMADD213PS  all5d75fcde<>+0(SB), Y6, Y10
-	VFMADD213PS  all5d75fcde<>+0(SB), Y7, Y11
-	VFMADD213PS  all5e317215<>+0(SB), Y6, Y10
-	VFMADD213PS  all5e317215<>+0(SB), Y7, Y11
-	VFMADD213PS  all5e800000<>+0(SB), Y6, Y10
-	VFMADD213PS  all5e800000<>+0(SB), Y7, Y11
-	VMULPS       Y8, Y10, Y6
-	VMULPS       Y9, Y11, Y7
-	VFNMADD231PS Y4, Y2, Y6
-	VFNMADD231PS Y5, Y3, Y7
-	VMOVUPS      all3f800000<>+0(SB), Y2
-	VSUBPS       Y6, Y2, Y3
-	VSUBPS       Y7, Y2, Y2
-	VBLENDVPS    Y0, Y6, Y3, Y0
-	VBLENDVPS    Y1, Y7, Y2, Y1
-	VMOVUPS      (CX)(SI*4), Y2
-	VMOVUPS      32(CX)(SI*4), Y3
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y3, Y1, Y1
-	VMOVUPS      Y0, (AX)(SI*4)
-	VMOVUPS      Y1, 32(AX)(SI*4)
-	ADDQ         $0x10, SI
-	SUBQ         $0x10, DI
-	JGE          loop1
-
-done1:
-	ADDQ $0x10, DI
-	SUBQ $0x08, DI
-	JL   done2
-
-loop2:
-	VMOVUPS      (DX)(SI*4), Y0
-	VANDPS       all7fffffff<>+0(SB), Y0, Y1
-	VMOVUPS      all41200000<>+0(SB), Y2
-	VMINPS       Y1, Y2, Y1
-	VMULPS       Y1, Y1, Y2
-	VMOVUPS      allbf38aa3b<>+0(SB), Y3
-	VFMADD213PS  allbfa9b21d<>+0(SB), Y2, Y3
-	VMOVUPS      allc2820000<>+0(SB), Y2
-	VMAXPS       Y3, Y2, Y2
-	VADDPS       all4b400041<>+0(SB), Y2, Y3
-	VSUBPS       all4b400041<>+0(SB), Y3, Y4
-	VSUBPS       Y4, Y2, Y2
-	VPSLLD       $0x17, Y3, Y3
-	VMOVUPS      all59addd23<>+0(SB), Y4
-	VFMADD213PS  all5b1e754f<>+0(SB), Y2, Y4
-	VFMADD213PS  all5c635baa<>+0(SB), Y2, Y4
-	VFMADD213PS  all5d75fcde<>+0(SB), Y2, Y4
-	VFMADD213PS  all5e317215<>+0(SB), Y2, Y4
-	VFMADD213PS  all5e800000<>+0(SB), Y2, Y4
-	VMULPS       Y3, Y4, Y2
-	VMOVUPS      all37c82acc<>+0(SB), Y3
-	VFMADD213PS  allba34b4fd<>+0(SB), Y1, Y3
-	VFMADD213PS  all3c002e2a<>+0(SB), Y1, Y3
-	VFMADD213PS  allbd59338a<>+0(SB), Y1, Y3
-	VFMADD213PS  allbeeb077d<>+0(SB), Y1, Y3
-	VFMADD213PS  allbf9357f6<>+0(SB), Y1, Y3
-	VFMADD213PS  allbf800000<>+0(SB), Y1, Y3
-	VMOVUPS      allc2820000<>+0(SB), Y4
-	VMAXPS       Y3, Y4, Y3
-	VADDPS       all4b400041<>+0(SB), Y3, Y4
-	VSUBPS       all4b400041<>+0(SB), Y4, Y5
-	VSUBPS       Y5, Y3, Y3
-	VPSLLD       $0x17, Y4, Y4
-	VMOVUPS      all59addd23<>+0(SB), Y5
-	VFMADD213PS  all5b1e754f<>+0(SB), Y3, Y5
-	VFMADD213PS  all5c635baa<>+0(SB), Y3, Y5
-	VFMADD213PS  all5d75fcde<>+0(SB), Y3, Y5
-	VFMADD213PS  all5e317215<>+0(SB), Y3, Y5
-	VFMADD213PS  all5e800000<>+0(SB), Y3, Y5
-	VMULPS       Y4, Y5, Y3
-	VFNMADD231PS Y2, Y1, Y3
-	VMOVUPS      all3f800000<>+0(SB), Y1
-	VSUBPS       Y3, Y1, Y1
-	VBLENDVPS    Y0, Y3, Y1, Y0
-	VMOVUPS      (CX)(SI*4), Y1
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
-	ADDQ         $0x08, SI
-	SUBQ         $0x08, DI
-	JGE          loop2
-
-done2:
-	ADDQ         $0x08, DI
-	CMPQ         SI, BX
-	JE           done3
-	MOVQ         BX, SI
-	ANDQ         $-8, SI
-	ANDQ         $0x07, BX
-	NEGQ         BX
-	LEAQ         masks<>+0(SB), DI
-	LEAQ         64(DI)(BX*4), BX
-	VMOVUPS      (BX), Y0
-	VMASKMOVPS   (DX)(SI*4), Y0, Y1
-	VANDPS       all7fffffff<>+0(SB), Y1, Y2
-	VMOVUPS      all41200000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      allbf38aa3b<>+0(SB), Y4
-	VFMADD213PS  allbfa9b21d<>+0(SB), Y3, Y4
-	VMOVUPS      allc2820000<>+0(SB), Y3
-	VMAXPS       Y4, Y3, Y3
-	VADDPS       all4b400041<>+0(SB), Y3, Y4
-	VSUBPS       all4b400041<>+0(SB), Y4, Y5
-	VSUBPS       Y5, Y3, Y3
-	VPSLLD       $0x17, Y4, Y4
-	VMOVUPS      all59addd23<>+0(SB), Y5
-	VFMADD213PS  all5b1e754f<>+0(SB), Y3, Y5
-	VFMADD213PS  all5c635baa<>+0(SB), Y3, Y5
-	VFMADD213PS  all5d75fcde<>+0(SB), Y3, Y5
-	VFMADD213PS  all5e317215<>+0(SB), Y3, Y5
-	VFMADD213PS  all5e800000<>+0(SB), Y3, Y5
-	VMULPS       Y4, Y5, Y3
-	VMOVUPS      all37c82acc<>+0(SB), Y4
-	VFMADD213PS  allba34b4fd<>+0(SB), Y2, Y4
-	VFMADD213PS  all3c002e2a<>+0(SB), Y2, Y4
-	VFMADD213PS  allbd59338a<>+0(SB), Y2, Y4
-	VFMADD213PS  allbeeb077d<>+0(SB), Y2, Y4
-	VFMADD213PS  allbf9357f6<>+0(SB), Y2, Y4
-	VFMADD213PS  allbf800000<>+0(SB), Y2, Y4
-	VMOVUPS      allc2820000<>+0(SB), Y5
-	VMAXPS       Y4, Y5, Y4
-	VADDPS       all4b400041<>+0(SB), Y4, Y5
-	VSUBPS       all4b400041<>+0(SB), Y5, Y6
-	VSUBPS       Y6, Y4, Y4
-	VPSLLD       $0x17, Y5, Y5
-	VMOVUPS      all59addd23<>+0(SB), Y6
-	VFMADD213PS  all5b1e754f<>+0(SB), Y4, Y6
-	VFMADD213PS  all5c635baa<>+0(SB), Y4, Y6
-	VFMADD213PS  all5d75fcde<>+0(SB), Y4, Y6
-	VFMADD213PS  all5e317215<>+0(SB), Y4, Y6
-	VFMADD213PS  all5e800000<>+0(SB), Y4, Y6
-	VMULPS       Y5, Y6, Y4
-	VFNMADD231PS Y3, Y2, Y4
-	VMOVUPS      all3f800000<>+0(SB), Y2
-	VSUBPS       Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y2, Y1
-	VMASKMOVPS   (CX)(SI*4), Y0, Y2
-	VMULPS       Y2, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-DATA allbf38aa3b<>+0(SB)/8, $0xbf38aa3bbf38aa3b
-DATA allbf38aa3b<>+8(SB)/8, $0xbf38aa3bbf38aa3b
-DATA allbf38aa3b<>+16(SB)/8, $0xbf38aa3bbf38aa3b
-DATA allbf38aa3b<>+24(SB)/8, $0xbf38aa3bbf38aa3b
-GLOBL allbf38aa3b<>(SB), RODATA|NOPTR, $32
-
-DATA allbfa9b21d<>+0(SB)/8, $0xbfa9b21dbfa9b21d
-DATA allbfa9b21d<>+8(SB)/8, $0xbfa9b21dbfa9b21d
-DATA allbfa9b21d<>+16(SB)/8, $0xbfa9b21dbfa9b21d
-DATA allbfa9b21d<>+24(SB)/8, $0xbfa9b21dbfa9b21d
-GLOBL allbfa9b21d<>(SB), RODATA|NOPTR, $32
-
-// func geluTanhBackwardAVX2(dx []float32, dy []float32, x []float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·geluTanhBackwardAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ x_base+48(FP), DX
-	MOVQ x_len+56(FP), BX
-	MOVQ BX, DI
-	XORQ SI, SI
-	SUBQ $0x10, DI
-	JL   done1
-
-loop1:
-	VMOVUPS     (DX)(SI*4), Y0
-	VMOVUPS     32(DX)(SI*4), Y1
-	VMOVUPS     all41200000<>+0(SB), Y2
-	VMINPS      Y0, Y2, Y0
-	VMINPS      Y1, Y2, Y1
-	VMOVUPS     allc1200000<>+0(SB), Y2
-	VMAXPS      Y0, Y2, Y0
-	VMAXPS      Y1, Y2, Y1
-	VMULPS      Y0, Y0, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     all3d922279<>+0(SB), Y4
-	VMOVUPS     all3d922279<>+0(SB), Y5
-	VFMADD213PS all3fcc422a<>+0(SB), Y2, Y4
-	VFMADD213PS all3fcc422a<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y0, Y2
-	VMULPS      Y5, Y1, Y3
-	VMULPS      Y0, Y0, Y4
-	VMULPS      Y1, Y1, Y5
-	VMOVUPS     all3e5b33b6<>+0(SB), Y6
-	VMOVUPS     all3e5b33b6<>+0(SB), Y7
-	VFMADD213PS all3fcc422a<>+0(SB), Y4, Y6
-	VFMADD213PS all3fcc422a<>+0(SB), Y5, Y7
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y7, Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y2, Y4
-	VANDPS      all7fffffff<>+0(SB), Y3, Y5
-	VMULPS      allbfb8aa3b<>+0(SB), Y4, Y4
-	VMULPS      allbfb8aa3b<>+0(SB), Y5, Y5
-	VMOVUPS     allc2820000<>+0(SB), Y6
-	VMAXPS      Y4, Y6, Y4
-	VMAXPS      Y5, Y6, Y5
-	VADDPS      all4b400041<>+0(SB), Y4, Y6
-	VADDPS      all4b400041<>+0(SB), Y5, Y7
-	VSUBPS      all4b400041<>+0(SB), Y6, Y8
-	VSUBPS      all4b400041<>+0(SB), Y7, Y9
-	VSUBPS      Y8, Y4, Y4
-	VSUBPS      Y9, Y5, Y5
-	VPSLLD      $0x17, Y6, Y6
-	VPSLLD      $0x17, Y7, Y7
-	VMOVUPS     all59addd23<>+0(SB), Y8
-	VMOVUPS     all59addd23<>+0(SB), Y9
-	VFMADD213PS all5b1e754f<>+0(SB), Y4, Y8
-	VFMADD213PS all5b1e754f<>+0(SB), Y5, Y9
-	VFMADD213PS all5c635baa<>+0(SB), Y4, Y8
-	VFMADD213PS all5c635baa<>+0(SB), Y5, Y9
-	VFMADD213PS all5d75fcde<>+0(SB), Y4, Y8
-	VFMADD213PS all5d75fcde<>+0(SB), Y5, Y9
-	VFMADD213PS all5e317215<>+0(SB), Y4, Y8
-	VFMADD213PS all5e317215<>+0(SB), Y5, Y9
-	VFMADD213PS all5e800000<>+0(SB), Y4, Y8
-	VFMADD213PS all5e800000<>+0(SB), Y5, Y9
-	VMULPS      Y6, Y8, Y4
-	VMULPS      Y7, Y9, Y5
-	VADDPS      all3f800000<>+0(SB), Y4, Y6
-	VADDPS      all3f800000<>+0(SB), Y5, Y7
-	VMOVUPS     all3f800000<>+0(SB), Y8
-	VDIVPS      Y6, Y8, Y6
-	VDIVPS      Y7, Y8, Y7
-	VMULPS      Y6, Y4, Y4
-	VMULPS      Y7, Y5, Y5
-	VBLENDVPS   Y2, Y4, Y6, Y2
-	VBLENDVPS   Y3, Y5, Y7, Y3
-	VMULPS      Y6, Y4, Y4
-	VMULPS      Y7, Y5, Y5
-	VFMADD231PS Y0, Y4, Y2
-	VFMADD231PS Y1, Y5, Y3
-	VMOVUPS     (CX)(SI*4), Y0
-	VMOVUPS     32(CX)(SI*4), Y1
-	VMULPS      Y0, Y2, Y0
-	VMULPS      Y1, Y3, Y1
-	VMOVUPS     Y0, (AX)(SI*4)
-	VMOVUPS     Y1, 32(AX)(SI*4)
-	ADDQ        $0x10, SI
-	SUBQ        $0x10, DI
-	JGE         loop1
-
-done1:
-	ADDQ $0x10, DI
-	SUBQ $0x08, DI
-	JL   done2
-
-loop2:
-	VMOVUPS     (DX)(SI*4), Y0
-	VMOVUPS     all41200000<>+0(SB), Y1
-	VMINPS      Y0, Y1, Y0
-	VMOVUPS     allc1200000<>+0(SB), Y1
-	VMAXPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVUPS     all3d922279<>+0(SB), Y2
-	VFMADD213PS all3fcc422a<>+0(SB), Y1, Y2
-	VMULPS      Y2, Y0, Y1
-	VMULPS      Y0, Y0, Y2
-	VMOVUPS     all3e5b33b6<>+0(SB), Y3
-	VFMADD213PS all3fcc422a<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y0, Y0
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VMULPS      allbfb8aa3b<>+0(SB), Y2, Y2
-	VMOVUPS     allc2820000<>+0(SB), Y3
-	VMAXPS      Y2, Y3, Y2
-	VADDPS      all4b400041<>+0(SB), Y2, Y3
-	VSUBPS      all4b400041<>+0(SB), Y3, Y4
-	VSUBPS      Y4, Y2, Y2
-	VPSLLD      $0x17, Y3, Y3
-	VMOVUPS     all59addd23<>+0(SB), Y4
-	VFMADD213PS all5b1e754f<>+0(SB), Y2, Y4
-	VFMADD213PS all5c635baa<>+0(SB), Y2, Y4
-	VFMADD213PS all5d75fcde<>+0(SB), Y2, Y4
-	VFMADD213PS all5e317215<>+0(SB), Y2, Y4
-	VFMADD213PS all5e800000<>+0(SB), Y2, Y4
-	VMULPS      Y3, Y4, Y2
-	VADDPS      all3f800000<>+0(SB), Y2, Y3
-	VMOVUPS     all3f800000<>+0(SB), Y4
-	VDIVPS      Y3, Y4, Y3
-	VMULPS      Y3, Y2, Y2
-	VBLENDVPS   Y1, Y2, Y3, Y1
-	VMULPS      Y3, Y2, Y2
-	VFMADD231PS Y0, Y2, Y1
-	VMOVUPS     (CX)(SI*4), Y0
-	VMULPS      Y0, Y1, Y0
-	VMOVUPS     Y0, (AX)(SI*4)
-	ADDQ        $0x08, SI
-	SUBQ        $0x08, DI
-	JGE         loop2
-
-done2:
-	ADDQ        $0x08, DI
-	CMPQ        SI, BX
-	JE          done3
-	MOVQ        BX, SI
-	ANDQ        $-8, SI
-	ANDQ        $0x07, BX
-	NEGQ        BX
-	LEAQ        masks<>+0(SB), DI
-	LEAQ        64(DI)(BX*4), BX
-	VMOVUPS     (BX), Y0
-	VMASKMOVPS  (DX)(SI*4), Y0, Y1
-	VMOVUPS     all41200000<>+0(SB), Y2
-	VMINPS      Y1, Y2, Y1
-	VMOVUPS     allc1200000<>+0(SB), Y2
-	VMAXPS      Y1, Y2, Y1
-	VMULPS      Y1, Y1, Y2
-	VMOVUPS     all3d922279<>+0(SB), Y3
-	VFMADD213PS all3fcc422a<>+0(SB), Y2, Y3
-	VMULPS      Y3, Y1, Y2
-	VMULPS      Y1, Y1, Y3
-	VMOVUPS     all3e5b33b6<>+0(SB), Y4
-	VFMADD213PS all3fcc422a<>+0(SB), Y3, Y4
-	VMULPS      Y4, Y1, Y1
-	VANDPS      all7fffffff<>+0(SB), Y2, Y3
-	VMULPS      allbfb8aa3b<>+0(SB), Y3, Y3
-	VMOVUPS     allc2820000<>+0(SB), Y4
-	VMAXPS      Y3, Y4, Y3
-	VADDPS      all4b400041<>+0(SB), Y3, Y4
-	VSUBPS      all4b400041<>+0(SB), Y4, Y5
-	VSUBPS      Y5, Y3, Y3
-	VPSLLD      $0x17, Y4, Y4
-	VMOVUPS     all59addd23<>+0(SB), Y5
-	VFMADD213PS all5b1e754f<>+0(SB), Y3, Y5
-	VFMADD213PS all5c635baa<>+0(SB), Y3, Y5
-	VFMADD213PS all5d75fcde<>+0(SB), Y3, Y5
-	VFMADD213PS all5e317215<>+0(SB), Y3, Y5
-	VFMADD213PS all5e800000<>+0(SB), Y3, Y5
-	VMULPS      Y4, Y5, Y3
-	VADDPS      all3f800000<>+0(SB), Y3, Y4
-	VMOVUPS     all3f800000<>+0(SB), Y5
-	VDIVPS      Y4, Y5, Y4
-	VMULPS      Y4, Y3, Y3
-	VBLENDVPS   Y2, Y3, Y4, Y2
-	VMULPS      Y4, Y3, Y3
-	VFMADD231PS Y1, Y3, Y2
-	VMASKMOVPS  (CX)(SI*4), Y0, Y1
-	VMULPS      Y1, Y2, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(SI*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-DATA allc1200000<>+0(SB)/8, $0xc1200000c1200000
-DATA allc1200000<>+8(SB)/8, $0xc1200000c1200000
-DATA allc1200000<>+16(SB)/8, $0xc1200000c1200000
-DATA allc1200000<>+24(SB)/8, $0xc1200000c1200000
-GLOBL allc1200000<>(SB), RODATA|NOPTR, $32
-
-DATA all3e5b33b6<>+0(SB)/8, $0x3e5b33b63e5b33b6
-DATA all3e5b33b6<>+8(SB)/8, $0x3e5b33b63e5b33b6
-DATA all3e5b33b6<>+16(SB)/8, $0x3e5b33b63e5b33b6
-DATA all3e5b33b6<>+24(SB)/8, $0x3e5b33b63e5b33b6
-GLOBL all3e5b33b6<>(SB), RODATA|NOPTR, $32
-
-// func siluBackwardAVX2(dx []float32, dy []float32, x []float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·siluBackwardAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ x_base+48(FP), DX
-	MOVQ x_len+56(FP), BX
-	MOVQ BX, DI
-	XORQ SI, SI
-	SUBQ $0x10, DI
-	JL   done1
-
-loop1:
-	VMOVUPS     (DX)(SI*4), Y0
-	VMOVUPS     32(DX)(SI*4), Y1
-	VANDPS      all7fffffff<>+0(SB), Y0, Y2
-	VANDPS      all7fffffff<>+0(SB), Y1, Y3
-	VMULPS      allbfb8aa3b<>+0(SB), Y2, Y2
-	VMULPS      allbfb8aa3b<>+0(SB), Y3, Y3
-	VMOVUPS     allc2820000<>+0(SB), Y4
-	VMAXPS      Y2, Y4, Y2
-	VMAXPS      Y3, Y4, Y3
-	VADDPS      all4b400041<>+0(SB), Y2, Y4
-	VADDPS      all4b400041<>+0(SB), Y3, Y5
-	VSUBPS      all4b400041<>+0(SB), Y4, Y6
-	VSUBPS      all4b400041<>+0(SB), Y5, Y7
-	VSUBPS      Y6, Y2, Y2
-	VSUBPS      Y7, Y3, Y3
-	VPSLLD      $0x17, Y4, Y4
-	VPSLLD      $0x17, Y5, Y5
-	VMOVUPS     all59addd23<>+0(SB), Y6
-	VMOVUPS     all59addd23<>+0(SB), Y7
-	VFMADD213PS all5b1e754f<>+0(SB), Y2, Y6
-	VFMADD213PS all5b1e754f<>+0(SB), Y3, Y7
-	VFMADD213PS all5c635baa<>+0(SB), Y2, Y6
-	VFMADD213PS all5c635baa<>+0(SB), Y3, Y7
-	VFMADD213PS all5d75fcde<>+0(SB), Y2, Y6
-	VFMADD213PS all5d75fcde<>+0(SB), Y3, Y7
-	VFMADD213PS all5e317215<>+0(SB), Y2, Y6
-	VFMADD213PS all5e317215<>+0(SB), Y3, Y7
-	VFMADD213PS all5e800000<>+0(SB), Y2, Y6
-	VFMADD213PS all5e800000<>+0(SB), Y3, Y7
-	VMULPS      Y4, Y6, Y2
-	VMULPS      Y5, Y7, Y3
-	VADDPS      all3f800000<>+0(SB), Y2, Y4
-	VADDPS      all3f800000<>+0(SB), Y3, Y5
-	VMOVUPS     all3f800000<>+0(SB), Y6
-	VDIVPS      Y4, Y6, Y4
-	VDIVPS      Y5, Y6, Y5
-	VMULPS      Y4, Y2, Y2
-	VMULPS      Y5, Y3, Y3
-	VBLENDVPS   Y0, Y2, Y4, Y6
-	VBLENDVPS   Y1, Y3, Y5, Y7
-	VMULPS      Y4, Y2, Y2
-	VMULPS      Y5, Y3, Y3
-	VFMADD231PS Y0, Y2, Y6
-	VFMADD231PS Y1, Y3, Y7
-	VMOVUPS     (CX)(SI*4), Y0
-	VMOVUPS     32(CX)(SI*4), Y1
-	VMULPS      Y0, Y6, Y0
-	VMULPS      Y1, Y7, Y1
-	VMOVUPS     Y0, (AX)(SI*4)
-	VMOVUPS     Y1, 32(AX)(SI*4)
-	ADDQ        $0x10, SI
-	SUBQ        $0x10, DI
-	JGE         loop1
-
-done1:
-	ADDQ $0x10, DI
-	SUBQ $0x08, DI
-	JL   done2
-
-loop2:
-	VMOVUPS     (DX)(SI*4), Y0
-	VANDPS      all7fffffff<>+0(SB), Y0, Y1
-	VMULPS      allbfb8aa3b<>+0(SB), Y1, Y1
-	VMOVUPS     allc2820000<>+0(SB), Y2
-	VMAXPS      Y1, Y2, Y1
-	VADDPS      all4b400041<>+0(SB), Y1, Y2
-	VSUBPS      all4b400041<>+0(SB), Y2, Y3
-	VSUBPS      Y3, Y1, Y1
-	VPSLLD      $0x17, Y2, Y2
-	VMOVUPS     all59addd23<>+0(SB), Y3
-	VFMADD213PS all5b1e754f<>+0(SB), Y1, Y3
-	VFMADD213PS all5c635baa<>+0(SB), Y1, Y3
-	VFMADD213PS all5d75fcde<>+0(SB), Y1, Y3
-	VFMADD213PS all5e317215<>+0(SB), Y1, Y3
-	VFMADD213PS all5e800000<>+0(SB), Y1, Y3
-	VMULPS      Y2, Y3, Y1
-	VADDPS      all3f800000<>+0(SB), Y1, Y2
-	VMOVUPS     all3f800000<>+0(SB), Y3
-	VDIVPS      Y2, Y3, Y2
-	VMULPS      Y2, Y1, Y1
-	VBLENDVPS   Y0, Y1, Y2, Y3
-	VMULPS      Y2, Y1, Y1
-	VFMADD231PS Y0, Y1, Y3
-	VMOVUPS     (CX)(SI*4), Y0
-	VMULPS      Y0, Y3, Y0
-	VMOVUPS     Y0, (AX)(SI*4)
-	ADDQ        $0x08, SI
-	SUBQ        $0x08, DI
-	JGE         loop2
-
-done2:
-	ADDQ        $0x08, DI
-	CMPQ        SI, BX
-	JE          done3
-	MOVQ        BX, SI
-	ANDQ        $-8, SI
-	ANDQ        $0x07, BX
-	NEGQ        BX
-	LEAQ        masks<>+0(SB), DI
-	LEAQ        64(DI)(BX*4), BX
-	VMOVUPS     (BX), Y0
-	VMASKMOVPS  (DX)(SI*4), Y0, Y1
-	VANDPS      all7fffffff<>+0(SB), Y1, Y2
-	VMULPS      allbfb8aa3b<>+0(SB), Y2, Y2
-	VMOVUPS     allc2820000<>+0(SB), Y3
-	VMAXPS      Y2, Y3, Y2
-	VADDPS      all4b400041<>+0(SB), Y2, Y3
-	VSUBPS      all4b400041<>+0(SB), Y3, Y4
-	VSUBPS      Y4, Y2, Y2
-	VPSLLD      $0x17, Y3, Y3
-	VMOVUPS     all59addd23<>+0(SB), Y4
-	VFMADD213PS all5b1e754f<>+0(SB), Y2, Y4
-	VFMADD213PS all5c635baa<>+0(SB), Y2, Y4
-	VFMADD213PS all5d75fcde<>+0(SB), Y2, Y4
-	VFMADD213PS all5e317215<>+0(SB), Y2, Y4
-	VFMADD213PS all5e800000<>+0(SB), Y2, Y4
-	VMULPS      Y3, Y4, Y2
-	VADDPS      all3f800000<>+0(SB), Y2, Y3
-	VMOVUPS     all3f800000<>+0(SB), Y4
-	VDIVPS      Y3, Y4, Y3
-	VMULPS      Y3, Y2, Y2
-	VBLENDVPS   Y1, Y2, Y3, Y4
-	VMULPS      Y3, Y2, Y2
-	VFMADD231PS Y1, Y2, Y4
-	VMASKMOVPS  (CX)(SI*4), Y0, Y1
-	VMULPS      Y1, Y4, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(SI*4)
-
-done3:
-	VZEROUPPER
-	RET
-
-// func reluBackwardAVX2(dx []float32, dy []float32, x []float32)
-// Requires: AVX
-TEXT ·reluBackwardAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ x_base+48(FP), DX
-	MOVQ x_len+56(FP), BX
-	MOVQ BX, DI
-	XORQ SI, SI
-	SUBQ $0x20, DI
-	JL   done1
-
-loop1:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS 32(CX)(SI*4), Y1
-	VMOVUPS 64(CX)(SI*4), Y2
-	VMOVUPS 96(CX)(SI*4), Y3
-	VMOVUPS (DX)(SI*4), Y4
-	VMOVUPS 32(DX)(SI*4), Y5
-	VMOVUPS 64(DX)(SI*4), Y6
-	VMOVUPS 96(DX)(SI*4), Y7
-	VCMPPS  $0x06, all00000000<>+0(SB), Y4, Y4
-	VCMPPS  $0x06, all00000000<>+0(SB), Y5, Y5
-	VCMPPS  $0x06, all00000000<>+0(SB), Y6, Y6
-	VCMPPS  $0x06, all00000000<>+0(SB), Y7, Y7
-	VANDPS  Y4, Y0, Y0
-	VANDPS  Y5, Y1, Y1
-	VANDPS  Y6, Y2, Y2
-	VANDPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(SI*4)
-	VMOVUPS Y1, 32(AX)(SI*4)
-	VMOVUPS Y2, 64(AX)(SI*4)
-	VMOVUPS Y3, 96(AX)(SI*4)
-	ADDQ    $0x20, SI
-	SUBQ    $0x20, DI
-	JGE     loop1
-
-done1:
-	ADDQ $0x20, DI
-	SUBQ $0x08, DI
-	JL   done2
-
-loop2:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS (DX)(SI*4), Y1
-	VCMPPS  $0x06, all00000000<>+0(SB), Y1, Y1
-	VANDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(SI*4)
-	ADDQ    $0x08, SI
-	SUBQ    $0x08, DI
-	JGE     loop2
-
-done2:
-	ADDQ       $0x08, DI
-	CMPQ       SI, BX
-	JE         done3
-	MOVQ       BX, SI
-	ANDQ       $-8, SI
-	ANDQ       $0x07, BX
-	NEGQ       BX
-	LEAQ       masks<>+0(SB), DI
-	LEAQ       64(DI)(BX*4), BX
-	VMOVUPS    (BX), Y0
-	VMASKMOVPS (CX)(SI*4), Y0, Y1
-	VMASKMOVPS (DX)(SI*4), Y0, Y2
-	VCMPPS     $0x06, all00000000<>+0(SB), Y2, Y2
-	VANDPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(SI*4)
-
-done3:
-	VZEROUPPER
-	RET
-
 // func sumAVX2(x []float32) float32
 // Requires: AVX
 TEXT ·sumAVX2(SB), NOSPLIT, $0-28
@@ -17150,170 +18932,6 @@ done3:
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
 	VMOVSS     X0, ret+32(FP)
-	VZEROUPPER
-	RET
-
-// func normaliseAVX2(y []float32, x []float32, gain []float32, bias []float32, mean float32, scale float32)
-// Requires: AVX, FMA3
-TEXT ·normaliseAVX2(SB), NOSPLIT, $0-104
-	MOVQ         y_base+0(FP), AX
-	MOVQ         x_base+24(FP), CX
-	MOVQ         gain_base+48(FP), DX
-	MOVQ         bias_base+72(FP), BX
-	MOVQ         x_len+32(FP), SI
-	VBROADCASTSS mean+96(FP), Y0
-	VBROADCASTSS scale+100(FP), Y1
-	MOVQ         bias_len+80(FP), DI
-	CMPQ         DI, SI
-	JNE          unbiased1
-	MOVQ         SI, R8
-	XORQ         DI, DI
-	SUBQ         $0x20, R8
-	JL           done1
-
-loop1:
-	VMOVUPS     (CX)(DI*4), Y2
-	VMOVUPS     32(CX)(DI*4), Y3
-	VMOVUPS     64(CX)(DI*4), Y4
-	VMOVUPS     96(CX)(DI*4), Y5
-	VSUBPS      Y0, Y2, Y2
-	VSUBPS      Y0, Y3, Y3
-	VSUBPS      Y0, Y4, Y4
-	VSUBPS      Y0, Y5, Y5
-	VMULPS      Y1, Y2, Y2
-	VMULPS      Y1, Y3, Y3
-	VMULPS      Y1, Y4, Y4
-	VMULPS      Y1, Y5, Y5
-	VMOVUPS     (DX)(DI*4), Y6
-	VMOVUPS     32(DX)(DI*4), Y7
-	VMOVUPS     64(DX)(DI*4), Y8
-	VMOVUPS     96(DX)(DI*4), Y9
-	VMOVUPS     (BX)(DI*4), Y10
-	VMOVUPS     32(BX)(DI*4), Y11
-	VMOVUPS     64(BX)(DI*4), Y12
-	VMOVUPS     96(BX)(DI*4), Y13
-	VFMADD213PS Y10, Y6, Y2
-	VFMADD213PS Y11, Y7, Y3
-	VFMADD213PS Y12, Y8, Y4
-	VFMADD213PS Y13, Y9, Y5
-	VMOVUPS     Y2, (AX)(DI*4)
-	VMOVUPS     Y3, 32(AX)(DI*4)
-	VMOVUPS     Y4, 64(AX)(DI*4)
-	VMOVUPS     Y5, 96(AX)(DI*4)
-	ADDQ        $0x20, DI
-	SUBQ        $0x20, R8
-	JGE         loop1
-
-done1:
-	ADDQ $0x20, R8
-	SUBQ $0x08, R8
-	JL   done2
-
-loop2:
-	VMOVUPS     (CX)(DI*4), Y2
-	VSUBPS      Y0, Y2, Y2
-	VMULPS      Y1, Y2, Y2
-	VMOVUPS     (DX)(DI*4), Y3
-	VMOVUPS     (BX)(DI*4), Y4
-	VFMADD213PS Y4, Y3, Y2
-	VMOVUPS     Y2, (AX)(DI*4)
-	ADDQ        $0x08, DI
-	SUBQ        $0x08, R8
-	JGE         loop2
-
-done2:
-	ADDQ        $0x08, R8
-	CMPQ        DI, SI
-	JE          done3
-	MOVQ        SI, DI
-	ANDQ        $-8, DI
-	ANDQ        $0x07, SI
-	NEGQ        SI
-	LEAQ        masks<>+0(SB), R8
-	LEAQ        64(R8)(SI*4), SI
-	VMOVUPS     (SI), Y2
-	VMASKMOVPS  (CX)(DI*4), Y2, Y3
-	VSUBPS      Y0, Y3, Y0
-	VMULPS      Y1, Y0, Y0
-	VMASKMOVPS  (DX)(DI*4), Y2, Y1
-	VMASKMOVPS  (BX)(DI*4), Y2, Y3
-	VFMADD213PS Y3, Y1, Y0
-	VMASKMOVPS  Y0, Y2, (AX)(DI*4)
-
-done3:
-	JMP finish1
-
-unbiased1:
-	MOVQ SI, DI
-	XORQ BX, BX
-	SUBQ $0x20, DI
-	JL   done4
-
-loop3:
-	VMOVUPS (CX)(BX*4), Y2
-	VMOVUPS 32(CX)(BX*4), Y3
-	VMOVUPS 64(CX)(BX*4), Y4
-	VMOVUPS 96(CX)(BX*4), Y5
-	VSUBPS  Y0, Y2, Y2
-	VSUBPS  Y0, Y3, Y3
-	VSUBPS  Y0, Y4, Y4
-	VSUBPS  Y0, Y5, Y5
-	VMULPS  Y1, Y2, Y2
-	VMULPS  Y1, Y3, Y3
-	VMULPS  Y1, Y4, Y4
-	VMULPS  Y1, Y5, Y5
-	VMOVUPS (DX)(BX*4), Y6
-	VMOVUPS 32(DX)(BX*4), Y7
-	VMOVUPS 64(DX)(BX*4), Y8
-	VMOVUPS 96(DX)(BX*4), Y9
-	VMULPS  Y6, Y2, Y2
-	VMULPS  Y7, Y3, Y3
-	VMULPS  Y8, Y4, Y4
-	VMULPS  Y9, Y5, Y5
-	VMOVUPS Y2, (AX)(BX*4)
-	VMOVUPS Y3, 32(AX)(BX*4)
-	VMOVUPS Y4, 64(AX)(BX*4)
-	VMOVUPS Y5, 96(AX)(BX*4)
-	ADDQ    $0x20, BX
-	SUBQ    $0x20, DI
-	JGE     loop3
-
-done4:
-	ADDQ $0x20, DI
-	SUBQ $0x08, DI
-	JL   done5
-
-loop4:
-	VMOVUPS (CX)(BX*4), Y2
-	VSUBPS  Y0, Y2, Y2
-	VMULPS  Y1, Y2, Y2
-	VMOVUPS (DX)(BX*4), Y3
-	VMULPS  Y3, Y2, Y2
-	VMOVUPS Y2, (AX)(BX*4)
-	ADDQ    $0x08, BX
-	SUBQ    $0x08, DI
-	JGE     loop4
-
-done5:
-	ADDQ       $0x08, DI
-	CMPQ       BX, SI
-	JE         done6
-	MOVQ       SI, BX
-	ANDQ       $-8, BX
-	ANDQ       $0x07, SI
-	NEGQ       SI
-	LEAQ       masks<>+0(SB), DI
-	LEAQ       64(DI)(SI*4), SI
-	VMOVUPS    (SI), Y2
-	VMASKMOVPS (CX)(BX*4), Y2, Y3
-	VSUBPS     Y0, Y3, Y0
-	VMULPS     Y1, Y0, Y0
-	VMASKMOVPS (DX)(BX*4), Y2, Y1
-	VMULPS     Y1, Y0, Y0
-	VMASKMOVPS Y0, Y2, (AX)(BX*4)
-
-done6:
-finish1:
 	VZEROUPPER
 	RET
 

@@ -21,7 +21,7 @@ func (m Matrix) T() Matrix {
 }
 
 // Row returns row i of a matrix that is not transposed.
-func (m Matrix) Row(i int) []float32 {
+func (m *Matrix) Row(i int) []float32 {
 	if m.Transposed || uint(i) >= uint(m.Rows) {
 		panic("kernel: row out of range, or of a transposed matrix")
 	}

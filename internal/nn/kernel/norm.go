@@ -2,14 +2,30 @@ package kernel
 
 import "math"
 
-// LayerNorm sets the row y = (x - mean) / sqrt(variance + eps) * gain + bias. The bias may be nil.
+// LayerNorm sets y = (x - mean) / sqrt(variance + eps) * gain + bias for each row, which is as long as gain. The bias may be nil.
 func LayerNorm(y, x, gain, bias []float32, eps float32) {
-	sameLength(len(y), len(x), len(gain))
 	if bias != nil {
-		sameLength(len(y), len(bias))
+		sameLength(len(gain), len(bias))
 	}
-	mean := average(x)
-	active.normalise(y, x, gain, bias, mean, inverseSpread(x, mean, eps))
+	norm(y, x, gain, bias, eps, true)
+}
+
+func norm(y, x, gain, bias []float32, eps float32, centred bool) {
+	n := len(gain)
+	if sameLength(len(y), len(x)); len(x) == 0 {
+		return
+	}
+	if sameLength(len(x), roundUp(len(x), n)); active.norm != nil {
+		active.norm(y, x, gain, bias, eps, centred)
+		return
+	}
+	for ; len(x) > 0; y, x = y[n:], x[n:] {
+		var mean float32
+		if centred {
+			mean = average(x[:n])
+		}
+		active.normalise(y[:n], x[:n], gain, bias, mean, inverseSpread(x[:n], mean, eps))
+	}
 }
 
 // LayerNormBackward sets dx to the gradient at the input x of [LayerNorm], given the gradient dy at its output.
@@ -28,11 +44,8 @@ func LayerNormGainGradient(dgain, dy, x []float32, eps float32) {
 	active.gainGradient(dgain, dy, x, mean, inverseSpread(x, mean, eps))
 }
 
-// RMSNorm sets the row y = x / sqrt(mean(x²) + eps) * gain.
-func RMSNorm(y, x, gain []float32, eps float32) {
-	sameLength(len(y), len(x), len(gain))
-	active.normalise(y, x, gain, nil, 0, inverseSpread(x, 0, eps))
-}
+// RMSNorm sets y = x / sqrt(mean(x²) + eps) * gain for each row, which is as long as gain.
+func RMSNorm(y, x, gain []float32, eps float32) { norm(y, x, gain, nil, eps, false) }
 
 // RMSNormBackward sets dx to the gradient at the input x of [RMSNorm], given the gradient dy at its output.
 func RMSNormBackward(dx, dy, x, gain []float32, eps float32) {

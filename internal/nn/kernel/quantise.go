@@ -44,30 +44,37 @@ func (q *Quantised) Reset(rows, k int) {
 
 func (q *Quantised) stride() int { return ceilDiv(q.k, groupSize) * recordWords }
 
-// SetRow rounds x into row i. Different rows may be set concurrently. A row that is not finite gives products that are not.
-func (q *Quantised) SetRow(i int, x []float32) {
-	sameLength(q.k, len(x))
-	q.SetPart(i, 0, x)
-}
-
 // GroupBlock is the multiple in which the parts of a row may be rounded: whole groups, and whole panels in any set.
 const GroupBlock = groupSize
 
-// SetPart is [Quantised.SetRow] for the columns from first on. A part starts at a multiple of [GroupBlock], and ends at one
-// or with the row.
-func (q *Quantised) SetPart(i, first int, x []float32) {
-	if end := first + len(x); first%groupSize != 0 || end > q.k || end < q.k && end%groupSize != 0 {
+// Set rounds x into the block whose corner is at that row and column. Its columns start at a multiple of [GroupBlock], and
+// end at one or with the row. Different blocks may be set concurrently. A row that is not finite gives products that are not.
+func (q *Quantised) Set(row, column int, x Matrix) {
+	x.check()
+	if end := column + x.Cols; x.Transposed || column%groupSize != 0 || end > q.k || end < q.k && end%groupSize != 0 {
 		panic("kernel: a part of a row must be whole groups")
 	}
-	records, whole := q.records[i*q.stride():][:q.stride()][first/groupSize*recordWords:], len(x)/groupSize
-	active.quantise(records, x[:whole*groupSize])
-	if rest := x[whole*groupSize:]; len(rest) > 0 {
-		pooled := scratch.Get().(*[]float32)
-		defer scratch.Put(pooled)
-		padded := (*pooled)[:groupSize]
-		clear(padded[copy(padded, rest):])
-		active.quantise(records[whole*recordWords:], padded)
+	stride, whole := q.stride(), x.Cols/groupSize
+	block := q.records[row*stride : (row+x.Rows)*stride : len(q.records)]
+	if x.Stride == q.k && whole*groupSize == q.k { // neither side has gaps between rows
+		active.quantise(block, x.Data[:x.Rows*q.k])
+		return
 	}
+	for i := range x.Rows {
+		records, cells := block[i*stride+column/groupSize*recordWords:], x.Row(i)
+		active.quantise(records, cells[:whole*groupSize])
+		if rest := cells[whole*groupSize:]; len(rest) > 0 {
+			quantisePadded(records[whole*recordWords:], rest)
+		}
+	}
+}
+
+func quantisePadded(record []uint32, x []float32) {
+	pooled := scratch.Get().(*[]float32)
+	defer scratch.Put(pooled)
+	padded := (*pooled)[:groupSize]
+	clear(padded[copy(padded, x):])
+	active.quantise(record, padded)
 }
 
 // Rows returns a view of rows [lo, hi).

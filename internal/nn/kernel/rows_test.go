@@ -162,6 +162,44 @@ func TestSoftmaxIgnoresMaskedEnds(t *testing.T) {
 	})
 }
 
+func TestNormOfManyRowsHasTheBitsOfEach(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		for _, n := range []int{1, 7, 64, 165} {
+			r := seeded(n)
+			x, gain, bias := fenced(t, normal(r, 5*n)), fenced(t, normal(r, n)), fenced(t, normal(r, n))
+			for name, norm := range map[string]func(y, x []float32){
+				"LayerNorm": func(y, x []float32) { LayerNorm(y, x, gain, bias, 1e-5) },
+				"RMSNorm":   func(y, x []float32) { RMSNorm(y, x, gain, 1e-5) },
+			} {
+				together, apart := fenced(t, normal(r, 5*n)), normal(r, 5*n)
+				norm(together, x)
+				for i := 0; i < len(x); i += n {
+					norm(apart[i:i+n], x[i:i+n])
+				}
+				if !sameBits(together, apart) {
+					t.Errorf("%s on rows of %d: the bits differ", name, n)
+				}
+			}
+		}
+	})
+}
+
+func TestAddRowsAddsInOrder(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		for _, n := range []int{1, 7, 64, 165} {
+			r, rows := seeded(n), []int32{4, 0, 2, 4}
+			table, got := fenced(t, normal(r, 5*n)), fenced(t, normal(r, n))
+			want := slices.Clone(got)
+			for _, row := range rows {
+				addGo(want, want, table[int(row)*n:])
+			}
+			if AddRows(got, table, rows); !sameBits(got, want) {
+				t.Errorf("rows of %d: the bits differ", n)
+			}
+		}
+	})
+}
+
 func TestLayerNormWithLargeMeanAndNoBias(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		x := slices.Repeat([]float32{9999, 10001}, 21)

@@ -25,6 +25,7 @@ type set struct {
 
 	add, mul    func(y, a, b []float32)
 	scale, axpy func(y, x []float32, s float32)
+	addRows     func(sum, table []float32, rows []int32)
 	dot         func(a, b []float32) float32
 	rotate      func(y, x, cos, sin []float32)
 	dropout     func(y, x []float32, scale float32, threshold, state, salt uint32)
@@ -38,7 +39,8 @@ type set struct {
 
 	sum          func(x []float32) float32
 	squares      func(x []float32, mean float32) float32
-	normalise    func(y, x, gain, bias []float32, mean, scale float32)
+	norm         func(y, x, gain, bias []float32, eps float32, centred bool) // of many rows, or nil
+	normalise    func(y, x, gain, bias []float32, mean, scale float32)       // serves in its place
 	normSums     func(dy, x, gain []float32, mean float32) (plain, weighted float32)
 	normBackward func(dx, dy, x, gain []float32, mean, scale, slope, offset float32)
 	gainGradient func(dgain, dy, x []float32, mean, scale float32)
@@ -72,7 +74,7 @@ func goSet() set {
 		name: "go", panel: 16, int8Panel: 16,
 		multiply: multiplyGo(16), copyRows: copyRowsGo, transpose: transposeGo, spin: spinGo,
 		multiplyBFloat16: multiplyBFloat16Go(16), multiplyInt8: multiplyInt8Go(16), quantise: quantiseGo,
-		add: addGo, mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
+		add: addGo, addRows: addEachRow(addGo), mul: mulGo, scale: scaleGo, axpy: axpyGo, dot: dotGo, rotate: rotateGo, dropout: dropoutGo,
 		softmax: softmaxGo, softmaxBackward: softmaxBackwardGo,
 		forward: [...]func(y, x []float32){GELU: geluGo, GELUTanh: geluTanhGo, SiLU: siluGo, ReLU: reluGo},
 		backward: [...]func(dx, dy, x []float32){

@@ -31,6 +31,11 @@ func avx512Set() set {
 	s.multiplyBFloat16 = multiplyBFloat16AVX512
 	s.softmaxRows, s.rowsAtOnce = softmaxRowsAVX512, 4
 	s.forward = [...]func(y, x []float32){GELU: geluAVX512, GELUTanh: geluTanhAVX512, SiLU: siluAVX512, ReLU: reluAVX512}
+	s.backward = [...]func(dx, dy, x []float32){
+		GELU: geluBackwardAVX512, GELUTanh: geluTanhBackwardAVX512, SiLU: siluBackwardAVX512, ReLU: reluBackwardAVX512,
+	}
+	s.add, s.addRows, s.mul, s.scale, s.axpy = addAVX512, addRowsAVX512, mulAVX512, scaleAVX512, axpyAVX512
+	s.rotate, s.norm = rotateAVX512, normAVX512
 	if s.useVNNI(cpu.X86.HasAVX512VNNI, multiplyInt8AVX512VNNI, maxPanel) {
 		s.quantise = quantiseFullyAVX512
 	}
@@ -46,12 +51,13 @@ func avx2Set() set {
 		multiply: multiplyAVX2, copyRows: copyRowsAVX2, transpose: transposeAVX2, spin: spinAVX2,
 		multiplyBFloat16: multiplyBFloat16AVX2, multiplyInt8: multiplyInt8AVX2, quantise: quantiseAVX2,
 		add: addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
+		addRows: addRowsAVX2,
 		softmax: softmaxAVX2, softmaxRows: softmaxRowsAVX2, rowsAtOnce: 2, softmaxBackward: softmaxBackwardAVX2,
 		forward: [...]func(y, x []float32){GELU: geluAVX2, GELUTanh: geluTanhAVX2, SiLU: siluAVX2, ReLU: reluAVX2},
 		backward: [...]func(dx, dy, x []float32){
 			GELU: geluBackwardAVX2, GELUTanh: geluTanhBackwardAVX2, SiLU: siluBackwardAVX2, ReLU: reluBackwardAVX2,
 		},
-		sum: sumAVX2, squares: squaresAVX2, normalise: normaliseAVX2,
+		sum: sumAVX2, squares: squaresAVX2, norm: normAVX2,
 		normSums: normSumsAVX2, normBackward: normBackwardAVX2, gainGradient: gainGradientAVX2,
 		adamW: adamWAVX2,
 	}

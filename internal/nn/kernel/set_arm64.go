@@ -13,7 +13,7 @@ func neonSet() set {
 		multiply: multiplyNEON, copyRows: copyRowsNEON, transpose: transposeNEON, spin: spinNEON,
 		multiplyBFloat16: multiplyBFloat16NEON, multiplyInt8: multiplyInt8Go(minPanel), quantise: quantiseNEON,
 		add: addNEON, mul: mulNEON, scale: scaleNEON, axpy: axpyNEON, dot: dotNEON, rotate: rotateNEON, dropout: dropoutNEON,
-		softmax: softmaxNEON, softmaxBackward: softmaxBackwardNEON,
+		addRows: addEachRow(addNEON), softmax: softmaxNEON, softmaxBackward: softmaxBackwardNEON,
 		forward: [...]func(y, x []float32){GELU: geluNEON, GELUTanh: geluTanhNEON, SiLU: siluNEON, ReLU: reluNEON},
 		backward: [...]func(dx, dy, x []float32){
 			GELU: geluBackwardNEON, GELUTanh: geluTanhBackwardNEON, SiLU: siluBackwardNEON, ReLU: reluBackwardNEON,

@@ -8,6 +8,25 @@ func Add(y, a, b []float32) {
 	active.add(y, a, b)
 }
 
+// AddRows adds to sum some rows of a table, in their order. The table's rows are as long as sum.
+func AddRows(sum, table []float32, rows []int32) {
+	for _, row := range rows {
+		if row < 0 || (int(row)+1)*len(sum) > len(table) {
+			panic("kernel: row out of range")
+		}
+	}
+	active.addRows(sum, table, rows)
+}
+
+// addEachRow returns a set's addRows, given its add.
+func addEachRow(add func(y, a, b []float32)) func(sum, table []float32, rows []int32) {
+	return func(sum, table []float32, rows []int32) {
+		for _, row := range rows {
+			add(sum, sum, table[int(row)*len(sum):][:len(sum)])
+		}
+	}
+}
+
 // Mul sets y = a * b, element by element.
 func Mul(y, a, b []float32) {
 	sameLength(len(y), len(a), len(b))

@@ -11,14 +11,25 @@ type Lookup struct {
 	Padding  *int32   // if set, the row that gets no gradient from the lookup
 }
 
-func (l Lookup) each(token int, do func(row int)) {
+// ids returns those of a token, without the offset.
+func (l *Lookup) ids(token int) []int32 {
 	if l.IDs == nil {
-		do(0)
-		return
+		return firstRow
 	}
 	n := max(1, l.PerToken)
-	for _, id := range (*l.IDs)[token*n : (token+1)*n] {
-		do(int(id) + l.Offset)
+	return (*l.IDs)[token*n : (token+1)*n]
+}
+
+var firstRow = []int32{0}
+
+// addRows adds a token's rows of the table to sum.
+func (l *Lookup) addRows(sum []float32, token int) {
+	if l.Table.table == nil {
+		kernel.AddRows(sum, l.Table.Data[l.Offset*len(sum):], l.ids(token))
+		return
+	}
+	for _, id := range l.ids(token) {
+		l.Table.table.AddColumn(sum, int(id)+l.Offset)
 	}
 }
 
@@ -34,8 +45,8 @@ func (g *Graph) Embed(forest *Forest, lookups ...Lookup) *Node {
 			g.eachRow(y, func(t int) {
 				sum := y.Row(t)
 				clear(sum)
-				for _, l := range lookups {
-					l.each(t, func(row int) { l.Table.addRow(sum, row) })
+				for i := range lookups {
+					lookups[i].addRows(sum, t)
 				}
 			})
 		},
@@ -44,12 +55,13 @@ func (g *Graph) Embed(forest *Forest, lookups ...Lookup) *Node {
 				g.zero(table)
 			}
 			Parallel(g.Workers(), len(lookups), func(_, i int) {
+				l := &lookups[i]
 				for t := range dy.Rows {
-					lookups[i].each(t, func(row int) {
-						if padding := lookups[i].Padding; padding == nil || row != int(*padding) {
+					for _, id := range l.ids(t) {
+						if row := int(id) + l.Offset; l.Padding == nil || row != int(*l.Padding) {
 							kernel.Add(dw[i].Row(row), dw[i].Row(row), dy.Row(t))
 						}
-					})
+					}
 				}
 			})
 		},

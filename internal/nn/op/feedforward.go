@@ -26,7 +26,7 @@ func (g *Graph) FeedForward(x *Node, f kernel.Activation, up, upBias, down, down
 				defer workbenches.Put(out)
 				left, wide := w.meet(band(x[0], rows.Start, rows.End), in, share), out.blank(narrowing, rows.Len(), inner)
 				share(inner, kernel.GroupBlock, func(lo, hi int) { w.fill(wide, left, rows.Len(), Span{lo, hi}) })
-				narrowing.multiplyAll(band(y, rows.Start, rows.End), wide, downBias.values(), share)
+				narrowing.multiplyShared(band(y, rows.Start, rows.End), wide, 0, downBias.values(), share)
 			})
 		},
 	})
@@ -59,18 +59,31 @@ func (w widening) fill(wide, x factor, rows int, cols Span) {
 	for first := cols.Start; first < cols.End; first += strip {
 		bench.values = sized(bench.values, 2*rows, min(strip, cols.End-first))
 		gate, value := band(bench.values, 0, rows), band(bench.values, rows, 2*rows)
-		cells := gate.Data[:rows*gate.Cols]
-		w.multiply(gate, x, first, w.bias)
-		if w.f.Forward(cells, cells); w.gated {
-			w.multiply(value, x, w.inner+first, w.bias)
-			kernel.Mul(cells, cells, value.Data)
-		}
 		if wide.rounded == nil {
-			copyRows(wide.Slice(0, rows, first, first+gate.Cols), gate)
-			continue
+			gate = wide.Slice(0, rows, first, first+gate.Cols)
 		}
-		for row := range rows {
-			wide.rounded.SetPart(row, first, gate.Row(row))
+		w.multiply(gate, x, first, w.bias)
+		if w.gated {
+			w.multiply(value, x, w.inner+first, w.bias)
 		}
+		eachStretch(gate, func(cells []float32, before int) {
+			if w.f.Forward(cells, cells); w.gated {
+				kernel.Mul(cells, cells, value.Data[before:][:len(cells)])
+			}
+		})
+		if wide.rounded != nil {
+			wide.rounded.Set(0, first, gate)
+		}
+	}
+}
+
+// eachStretch calls do with each run of m's cells that has no gap, and the number of cells before it.
+func eachStretch(m matrix, do func(cells []float32, before int)) {
+	if m.Stride == m.Cols {
+		do(m.Data[:m.Rows*m.Cols], 0)
+		return
+	}
+	for row := range m.Rows {
+		do(m.Row(row), row*m.Cols)
 	}
 }

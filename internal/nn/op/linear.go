@@ -14,12 +14,37 @@ func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
 	}
 	return g.add(layer{
 		name: "linear", inputs: []*Node{x}, weights: weights, cols: w.Rows,
-		forward: func(y matrix, x []matrix) { g.linear(y, x[0], w, bias.values()) },
+		forward: func(y matrix, x []matrix) { g.linear(y, x[0], g.operand(w), 0, bias.values()) },
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {
 			g.multiply(dx[0], dy, g.pack(w.Matrix()), nil)
 			g.multiply(dw[0], dy.T(), g.pack(x[0]), nil)
 			if bias != nil {
 				g.sumRows(dw[1].Data, dy.Rows, func(sum []float32, row int) { kernel.Add(sum, sum, dy.Row(row)) })
+			}
+		},
+	})
+}
+
+// Project is [Graph.Linear] for the input of an attention layer: (T,C), ((H+2G)D,C) → (T,(H+2G)D). With a frozen weight it
+// leaves stale the queries of the rows that are not wanted.
+func (g *Graph) Project(x *Node, w, bias *Weight, heads Heads) *Node {
+	keys := heads.keyColumn(0)
+	if heads.Wanted == nil || w.frozen == nil || keys%kernel.ColumnBlock != 0 {
+		return g.Linear(x, w, bias)
+	}
+	var wanted, queries matrix
+	return g.add(layer{
+		name: "project", inputs: []*Node{x}, cols: w.Rows,
+		forward: func(y matrix, x []matrix) {
+			g.linear(y.Slice(0, y.Rows, keys, y.Cols), x[0], w.frozen(), keys, bias.values())
+			rows := *heads.Wanted
+			wanted, queries = sized(wanted, len(rows), w.Cols), sized(queries, len(rows), keys)
+			for i, row := range rows {
+				copy(wanted.Row(i), x[0].Row(int(row)))
+			}
+			g.linear(queries, wanted, w.frozen(), 0, bias.values())
+			for i, row := range rows {
+				copy(y.Row(int(row)), queries.Row(i))
 			}
 		},
 	})
@@ -45,11 +70,7 @@ func (o operand) meet(x matrix, bench *workbench, share sharer) factor {
 		return factor{matrix: x}
 	}
 	bench.rounded.Reset(x.Rows, x.Cols)
-	share(x.Rows, blocks(cellsPerTask, x.Cols), func(lo, hi int) {
-		for row := lo; row < hi; row++ {
-			bench.rounded.SetRow(row, x.Row(row))
-		}
-	})
+	share(x.Rows, blocks(cellsPerTask, x.Cols), func(lo, hi int) { bench.rounded.Set(lo, 0, band(x, lo, hi)) })
 	return factor{rounded: &bench.rounded}
 }
 
@@ -68,21 +89,25 @@ func (o operand) multiply(c matrix, x factor, first int, bias []float32) {
 	}
 }
 
-func (o operand) multiplyAll(y matrix, x factor, bias []float32, share sharer) {
-	share(y.Cols, kernel.ColumnBlock, func(lo, hi int) { o.multiply(y.Slice(0, y.Rows, lo, hi), x, lo, bias) })
+// multiplyShared is multiply with the columns shared out.
+func (o operand) multiplyShared(c matrix, x factor, first int, bias []float32, share sharer) {
+	share(c.Cols, kernel.ColumnBlock, func(lo, hi int) { o.multiply(c.Slice(0, c.Rows, lo, hi), x, first+lo, bias) })
 }
 
-func (g *Graph) linear(y, x matrix, w *Weight, bias []float32) {
-	var right operand
+// operand returns w as a product reads it. Unless w is frozen, that is valid until the next packing.
+func (g *Graph) operand(w *Weight) operand {
 	if w.frozen == nil {
-		right.packed = g.pack(w.Matrix().T())
-	} else {
-		right = w.frozen()
+		return operand{packed: g.pack(w.Matrix().T())}
 	}
+	return w.frozen()
+}
+
+// linear sets y to the columns of x·right + bias from first on.
+func (g *Graph) linear(y, x matrix, right operand, first int, bias []float32) {
 	g.eachPatch(y, x.Cols, func(rows Span, share sharer) {
 		bench := workbenches.Get().(*workbench)
 		defer workbenches.Put(bench)
-		right.multiplyAll(band(y, rows.Start, rows.End), right.meet(band(x, rows.Start, rows.End), bench, share), bias, share)
+		right.multiplyShared(band(y, rows.Start, rows.End), right.meet(band(x, rows.Start, rows.End), bench, share), first, bias, share)
 	})
 }
 

@@ -72,6 +72,35 @@ func TestFrozenFeedForwardHasTheBitsOfItsParts(t *testing.T) {
 	}
 }
 
+func TestProjectHasLinearsBitsWhereTheyAreRead(t *testing.T) {
+	const width, rows = 70, 200
+	heads := Heads{Queries: 4, Keys: 2, Width: 16, Wanted: &[]int32{199, 0, 57, 57}}
+	for _, precision := range []kernel.Precision{kernel.Float32, kernel.Int8} {
+		r := rig{rng: rand.New(rand.NewPCG(1, 2))}
+		x, w, bias := r.weight(rows, width).Data, r.weight(128, width), r.weight(1, 128)
+		freeze(t, w, precision)
+		var narrow, whole *Node
+		g, err := Build(func(g *Graph) {
+			in := g.Data(&x, width)
+			narrow, whole = g.Keep(g.Project(in, w, bias, heads)), g.Keep(g.Linear(in, w, bias))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		run(t, g)
+		got, want := g.Matrix(narrow), g.Matrix(whole)
+		for row := range rows {
+			first := heads.keyColumn(0)
+			if slices.Contains(*heads.Wanted, int32(row)) {
+				first = 0
+			}
+			if !slices.Equal(got.Row(row)[first:], want.Row(row)[first:]) {
+				t.Fatalf("precision %d, row %d: the bits differ", precision, row)
+			}
+		}
+	}
+}
+
 func freeze(t *testing.T, w *Weight, precision kernel.Precision) {
 	t.Helper()
 	if err := w.Freeze(precision, w.CopyRows); err != nil {

@@ -5,14 +5,14 @@ import "github.com/assay/assay/internal/nn/kernel"
 // LayerNorm gives each row mean 0 and variance 1, then applies gain and bias: (T,C), (1,C), (1,C) → (T,C).
 // The bias may be nil.
 func (g *Graph) LayerNorm(x *Node, gain, bias *Weight, eps float32) *Node {
-	weights, offset := []*Weight{gain}, make([]float32, gain.Cols)
+	weights := []*Weight{gain}
 	if bias != nil {
-		weights, offset = append(weights, bias), bias.Data
+		weights = append(weights, bias)
 	}
 	return g.add(layer{
 		name: "layerNorm", inputs: []*Node{x}, weights: weights, inPlace: true,
 		forward: func(y matrix, x []matrix) {
-			g.eachRow(y, func(t int) { kernel.LayerNorm(y.Row(t), x[0].Row(t), gain.Data, offset, eps) })
+			g.eachRunOfRows(y, func(lo, hi int) { kernel.LayerNorm(y.Data[lo:hi], x[0].Data[lo:hi], gain.Data, bias.values(), eps) })
 		},
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {
 			g.sumRows(dw[0].Data, dy.Rows, func(sum []float32, t int) {
@@ -31,7 +31,7 @@ func (g *Graph) RMSNorm(x *Node, gain *Weight, eps float32) *Node {
 	return g.add(layer{
 		name: "rmsNorm", inputs: []*Node{x}, weights: []*Weight{gain},
 		forward: func(y matrix, x []matrix) {
-			g.eachRow(y, func(t int) { kernel.RMSNorm(y.Row(t), x[0].Row(t), gain.Data, eps) })
+			g.eachRunOfRows(y, func(lo, hi int) { kernel.RMSNorm(y.Data[lo:hi], x[0].Data[lo:hi], gain.Data, eps) })
 		},
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {
 			g.sumRows(dw[0].Data, dy.Rows, func(sum []float32, t int) {
@@ -53,11 +53,10 @@ func (g *Graph) NormHeads(qkv *Node, heads Heads, queryGain, keyGain *Weight, ep
 		forward: func(y matrix, x []matrix) {
 			g.eachRow(y, func(t int) {
 				for i, gain := range gains {
-					for c := columns[i].Start; c < columns[i].End; c += heads.Width {
-						kernel.RMSNorm(head(y, t, c), head(x[0], t, c), gain.Data, eps)
-					}
+					lo, hi := columns[i].Start, columns[i].End
+					kernel.RMSNorm(y.Row(t)[lo:hi], x[0].Row(t)[lo:hi], gain.Data, eps)
 				}
-				copy(y.Row(t)[values:], x[0].Row(t)[values:])
+				passOn(y.Row(t)[values:], x[0].Row(t)[values:])
 			})
 		},
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {

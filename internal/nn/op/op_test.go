@@ -213,7 +213,7 @@ func TestAttentionFollowsTheForest(t *testing.T) {
 		run(t, g)
 		x := g.Matrix(qkv)
 		for row, keys := range sees {
-			for column, got := range g.Matrix(y).Row(row) {
+			for column, got := range new(g.Matrix(y)).Row(row) {
 				query := x.Row(row)[column/5*5:][:5]
 				var sum, total float64
 				for _, key := range keys {

@@ -124,6 +124,11 @@ func roundUp(n, multiple int) int { return blocks(n, multiple) * multiple }
 // eachRun calls do on runs of cells that cover a dense matrix.
 func (g *Graph) eachRun(m matrix, do func(lo, hi int)) { g.eachBlock(m.Rows*m.Cols, cellsPerTask, do) }
 
+// eachRunOfRows is eachRun in whole rows.
+func (g *Graph) eachRunOfRows(m matrix, do func(lo, hi int)) {
+	g.eachBlock(m.Rows*m.Cols, roundUp(cellsPerTask, m.Cols), do)
+}
+
 // eachRow calls do for each row of m.
 func (g *Graph) eachRow(m matrix, do func(row int)) {
 	g.eachBlock(m.Rows, blocks(cellsPerTask, m.Cols), func(lo, hi int) {

@@ -26,10 +26,14 @@ func NewRotations(positions int, frequencies []float32) *Rotations {
 	return &Rotations{frequencies, make([]rotationTable, blocks(positions, tablePositions))}
 }
 
-func (r *Rotations) at(position int) (cos, sin, negativeSin []float32) {
+// at returns the angles of a position, or with back set their negatives.
+func (r *Rotations) at(position int, back bool) (cos, sin []float32) {
 	t, row := &r.tables[position/tablePositions], position%tablePositions
 	t.once.Do(func() { t.fill(position-row, r.frequencies) })
-	return t.cos.Row(row), t.sin.Row(row), t.negativeSin.Row(row)
+	if back {
+		return t.cos.Row(row), t.negativeSin.Row(row)
+	}
+	return t.cos.Row(row), t.sin.Row(row)
 }
 
 func (t *rotationTable) fill(first int, frequencies []float32) {
@@ -49,12 +53,9 @@ func (g *Graph) Rotate(qkv *Node, forest *Forest, heads Heads, r *Rotations) *No
 	values := heads.valueColumn(0)
 	turn := func(y, x matrix, back bool) {
 		g.eachRow(y, func(t int) {
-			cos, sin, negativeSin := r.at(int(forest.Positions[t]))
-			if back {
-				sin = negativeSin
-			}
+			cos, sin := r.at(int(forest.Positions[t]), back)
 			kernel.Rotate(y.Row(t)[:values], x.Row(t)[:values], cos, sin)
-			copy(y.Row(t)[values:], x.Row(t)[values:])
+			passOn(y.Row(t)[values:], x.Row(t)[values:])
 		})
 	}
 	return g.add(layer{
@@ -62,4 +63,11 @@ func (g *Graph) Rotate(qkv *Node, forest *Forest, heads Heads, r *Rotations) *No
 		forward:  func(y matrix, x []matrix) { turn(y, x[0], false) },
 		backward: func(dx, _ []matrix, dy matrix, _ []matrix) { turn(dx[0], dy, true) },
 	})
+}
+
+// passOn copies x to y, unless the op works in place.
+func passOn(y, x []float32) {
+	if &y[0] != &x[0] {
+		copy(y, x)
+	}
 }

@@ -23,15 +23,6 @@ func (w *Weight) values() []float32 {
 	return w.Data
 }
 
-// addRow adds a row of a table to sum.
-func (w *Weight) addRow(sum []float32, row int) {
-	if w.table != nil {
-		w.table.AddColumn(sum, row)
-	} else {
-		kernel.Add(sum, sum, w.Matrix().Row(row))
-	}
-}
-
 // node returns the graph's input for w. Each graph has its own tensor header, since the machine writes to headers.
 func (g *Graph) node(w *Weight) *Node {
 	if _, ok := g.weights[w]; !ok {

@@ -51,7 +51,8 @@ func (m *bert) layer(p pass, i int, x *op.Node) *op.Node { return m.layers[i].ap
 func (m *bert) end(_ pass, x *op.Node) *op.Node { return x }
 
 func (l bertLayer) apply(p pass, i int, x *op.Node) *op.Node {
-	attended := p.attend(i, p.linear(x, l.qkv), p.heads(1/math.Sqrt(float64(p.config.HeadWidth))))
+	heads := p.heads(i, 1/math.Sqrt(float64(p.config.HeadWidth)))
+	attended := p.attend(i, p.project(x, l.qkv, heads), heads)
 	x, attended = p.narrow(i, x, attended)
 	x = l.attentionNorm.apply(p, p.add(x, p.linear(attended, l.attentionOutput)))
 

@@ -31,9 +31,9 @@ func (m *llama) layer(p pass, i int, x *op.Node) *op.Node {
 func (m *llama) end(p pass, x *op.Node) *op.Node { return p.RMSNorm(x, m.norm, p.config.RMSEpsilon) }
 
 func (l llamaLayer) apply(p pass, i int, rotations *op.Rotations, x *op.Node) *op.Node {
-	heads := p.heads(1 / math.Sqrt(float64(p.config.HeadWidth)))
+	heads := p.heads(i, 1/math.Sqrt(float64(p.config.HeadWidth)))
 	heads.Sliding = p.config.sliding.at(i)
-	qkv := p.linear(p.RMSNorm(x, l.inputNorm, p.config.RMSEpsilon), l.qkv)
+	qkv := p.project(p.RMSNorm(x, l.inputNorm, p.config.RMSEpsilon), l.qkv, heads)
 	if l.queryNorm != nil {
 		qkv = p.NormHeads(qkv, heads, l.queryNorm, l.keyNorm, p.config.RMSEpsilon)
 	}

@@ -29,13 +29,13 @@ func (m *modernBERT) layer(p pass, i int, x *op.Node) *op.Node { return m.layers
 func (m *modernBERT) end(p pass, x *op.Node) *op.Node { return m.finalNorm.apply(p, x) }
 
 func (l modernBERTLayer) apply(p pass, i int, x *op.Node) *op.Node {
-	heads := p.heads(1 / math.Sqrt(float64(p.config.HeadWidth)))
+	heads := p.heads(i, 1/math.Sqrt(float64(p.config.HeadWidth)))
 	heads.Sliding = p.config.sliding.at(i)
 	normed := x // as the embeddings are already
 	if i > 0 {
 		normed = l.attentionNorm.apply(p, x)
 	}
-	attended := p.attend(i, p.Rotate(p.linear(normed, l.qkv), &p.in.Forest, heads, l.rotations), heads)
+	attended := p.attend(i, p.Rotate(p.project(normed, l.qkv, heads), &p.in.Forest, heads, l.rotations), heads)
 	x, attended = p.narrow(i, x, attended)
 	x = p.add(x, p.linear(attended, l.attentionOutput))
 

@@ -91,16 +91,22 @@ func (p pass) embed(more ...op.Lookup) *op.Node {
 	return p.Embed(&p.in.Forest, append(more, p.lookups...)...)
 }
 
-func (p pass) heads(scale float64) op.Heads {
-	return op.Heads{Queries: p.config.Heads, Keys: p.config.KeyHeads, Width: p.config.HeadWidth, Scale: float32(scale)}
+func (p pass) heads(layer int, scale float64) op.Heads {
+	c := &p.config
+	heads := op.Heads{Queries: c.Heads, Keys: c.KeyHeads, Width: c.HeadWidth, Scale: float32(scale), Rough: c.rough}
+	if p.narrows(layer) && !p.in.Cached {
+		heads.Wanted = &p.in.Kept
+	}
+	return heads
+}
+
+func (p pass) project(x *op.Node, qkv Linear, heads op.Heads) *op.Node {
+	return p.Project(x, qkv.Weight, qkv.Bias, heads)
 }
 
 func (p pass) attend(layer int, qkv *op.Node, heads op.Heads) *op.Node {
 	if p.in.Cached {
 		return p.CachedAttention(qkv, &p.in.Forest, heads, layer)
-	}
-	if heads.Rough = p.config.rough; p.narrows(layer) {
-		heads.Wanted = &p.in.Kept
 	}
 	return p.Attention(qkv, &p.in.Forest, heads)
 }

@@ -24,7 +24,7 @@ type t5Block struct {
 func (m *t5) begin(p pass) *op.Node { return p.Dropout(p.embed(), p.dropout) }
 
 func (m *t5) layer(p pass, i int, x *op.Node) *op.Node {
-	heads := p.heads(1) // T5 folds the usual scale into its weights
+	heads := p.heads(i, 1) // T5 folds the usual scale into its weights
 	heads.Bias = m.bias
 	return m.blocks[i].apply(p, i, heads, x)
 }
@@ -32,7 +32,7 @@ func (m *t5) layer(p pass, i int, x *op.Node) *op.Node {
 func (m *t5) end(p pass, x *op.Node) *op.Node { return p.RMSNorm(x, m.finalNorm, p.config.RMSEpsilon) }
 
 func (b t5Block) apply(p pass, i int, heads op.Heads, x *op.Node) *op.Node {
-	attended := p.attend(i, p.linear(p.RMSNorm(x, b.attentionNorm, p.config.RMSEpsilon), b.qkv), heads)
+	attended := p.attend(i, p.project(p.RMSNorm(x, b.attentionNorm, p.config.RMSEpsilon), b.qkv, heads), heads)
 	x, attended = p.narrow(i, x, attended)
 	x = p.add(x, p.linear(attended, b.o))
 

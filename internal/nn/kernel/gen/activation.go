@@ -25,23 +25,18 @@ func activations(w isa) {
 	forward("relu", 4, func(x vec) vec { return atLeast(x, constant(0)) })
 }
 
-func slopes() {
-	backward("gelu", ops.GELUSlope)
-	backward("geluTanh", ops.GELUTanhSlope)
-	backward("silu", ops.SiLUSlope)
-	function("reluBackwardAVX2", backwardSignature, func() {
-		dx, dy, x := base("dx"), base("dy"), base("x")
-		sweep(length("x"), 4, func(w window) {
-			w.store(dx, and(w.load(dy), compare(w.load(x), notLessOrEqual, constant(0))))
+func slopes(set isa) {
+	backward := func(name string, group int, gradient func(dy, x vec) vec) {
+		functionIn(set, name+"Backward", "func(dx, dy, x []float32)", func() {
+			dx, dy, x := base("dx"), base("dy"), base("x")
+			sweep(length("x"), group, func(w window) { w.store(dx, gradient(w.load(dy), w.load(x))) })
 		})
-	})
-}
-
-const backwardSignature = "func(dx, dy, x []float32)"
-
-func backward(name string, slope func(x vec) vec) {
-	function(name+"BackwardAVX2", backwardSignature, func() {
-		dx, dy, x := base("dx"), base("dy"), base("x")
-		sweep(length("x"), 2, func(w window) { w.store(dx, mul(slope(w.load(x)), w.load(dy))) })
-	})
+	}
+	times := func(slope func(x vec) vec) func(dy, x vec) vec {
+		return func(dy, x vec) vec { return mul(slope(x), dy) }
+	}
+	backward("gelu", 1, times(ops.GELUSlope))
+	backward("geluTanh", 1, times(ops.GELUTanhSlope))
+	backward("silu", 2, times(ops.SiLUSlope))
+	backward("relu", 4, func(dy, x vec) vec { return and(dy, compare(x, notLessOrEqual, constant(0))) })
 }

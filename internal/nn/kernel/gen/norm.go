@@ -1,6 +1,9 @@
 package main
 
-import . "github.com/mmcloughlin/avo/build"
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
 
 func moments() {
 	function("sumAVX2", "func(x []float32) float32", func() {
@@ -18,19 +21,44 @@ func moments() {
 	})
 }
 
-func normalise() {
-	function("normaliseAVX2", "func(y, x, gain, bias []float32, mean, scale float32)", func() {
-		y, x, gain, bias, n := base("y"), base("x"), base("gain"), base("bias"), length("x")
-		mean, scale := scalar("mean"), scalar("scale")
+// norm takes all the rows in one call, so that the processor starts on the next while the folds of one are under way.
+func norm(set isa) {
+	functionIn(set, "norm", "func(y, x, gain, bias []float32, eps float32, centred bool)", func() {
+		y, x, gain, bias, n := base("y"), base("x"), base("gain"), base("bias"), length("gain")
+		end, count, eps := address(indexed(x, length("x"), 4)), vec{width.vector()}, scalar("eps")
+		VMOVQ(n, firstLanes(count[0]))
+		VPBROADCASTD(firstLanes(count[0]), count[0])
+		VCVTDQ2PS(count[0], count[0])
+		average := func(addTo func(sums vec, w window)) vec {
+			sums := zeros(4)
+			sweep(n, len(sums), func(w window) { addTo(sums[:w.vectors], w) })
+			return div(fold(VADDPS, sums), count)
+		}
+
+		row, uncentred, unbiased, stored := label("row"), label("uncentred"), label("unbiased"), label("stored")
+		here(row)
+		mean := zeros(1)
+		CMPB(Load(Param("centred"), GP8()), U8(0))
+		JE(uncentred)
+		mean.plus(average(func(sums vec, w window) { sums.plus(w.load(x)) }))
+		here(uncentred)
+		variance := average(func(sums vec, w window) {
+			centred := w.only(sub(w.load(x), mean))
+			sums.plusProduct(centred, centred)
+		})
+		scale := div(constant(1), sqrt(add(variance, eps)))
 		normalised := func(w window) vec { return mul(sub(w.load(x), mean), scale) }
-		unbiased, done := label("unbiased"), label("finish")
 		CMPQ(length("bias"), n)
 		JNE(unbiased)
-		sweep(n, 4, func(w window) { w.store(y, normalised(w).timesPlus(w.load(gain), w.load(bias))) })
-		JMP(done)
+		sweep(n, 2, func(w window) { w.store(y, normalised(w).timesPlus(w.load(gain), w.load(bias))) })
+		JMP(stored)
 		here(unbiased)
-		sweep(n, 4, func(w window) { w.store(y, mul(normalised(w), w.load(gain))) })
-		here(done)
+		sweep(n, 2, func(w window) { w.store(y, mul(normalised(w), w.load(gain))) })
+		here(stored)
+		LEAQ(indexed(y, n, 4), y)
+		LEAQ(indexed(x, n, 4), x)
+		CMPQ(x, end)
+		JB(row)
 	})
 }
 

@@ -98,10 +98,14 @@ func (w window) store(slice Register, v vec) {
 
 // only clears the masked lanes of v, to keep them out of a sum.
 func (w window) only(v vec) vec {
-	if w.mask == nil {
+	switch {
+	case w.mask == nil:
 		return v
+	case width.isWide():
+		return apply(func(ops ...Op) { VMOVAPS_Z(ops[0], w.mask[0], ops[2]) }, v, v)
+	default:
+		return and(v, w.mask)
 	}
-	return and(v, w.mask)
 }
 
 func (w window) place(slice Register, vector int) Mem {

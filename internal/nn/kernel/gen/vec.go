@@ -69,8 +69,17 @@ const (
 	notLessOrEqual U8 = 6
 )
 
+// compare sets all the bits of each lane where the comparison holds.
 func compare(a vec, predicate U8, b vec) vec {
-	return apply(func(ops ...Op) { VCMPPS(append([]Op{predicate}, ops...)...) }, a, b)
+	return apply(func(ops ...Op) {
+		if !width.isWide() {
+			VCMPPS(predicate, ops[0], ops[1], ops[2])
+			return
+		}
+		holds := K()
+		VCMPPS(predicate, ops[0], ops[1], holds)
+		VPMOVM2D(holds, ops[2])
+	}, a, b)
 }
 
 // bySign is negative where sign has its top bit set, and otherwise positive.

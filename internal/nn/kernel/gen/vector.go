@@ -2,26 +2,46 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
 
 	"github.com/assay/assay/internal/nn/kernel/gen/formula"
 )
 
-func arithmetic() {
+func arithmetic(set isa) {
 	binary := func(name string, operation func(a, b vec) vec) {
-		function(name, "func(y, a, b []float32)", func() {
+		functionIn(set, name, "func(y, a, b []float32)", func() {
 			y, a, b := base("y"), base("a"), base("b")
 			sweep(length("y"), 4, func(w window) { w.store(y, operation(w.load(a), w.load(b))) })
 		})
 	}
-	binary("addAVX2", add)
-	binary("mulAVX2", mul)
-	function("scaleAVX2", "func(y, x []float32, s float32)", func() {
+	binary("add", add)
+	binary("mul", mul)
+	functionIn(set, "scale", "func(y, x []float32, s float32)", func() {
 		y, x, s := base("y"), base("x"), scalar("s")
 		sweep(length("y"), 4, func(w window) { w.store(y, mul(w.load(x), s)) })
 	})
-	function("axpyAVX2", "func(y, x []float32, s float32)", func() {
+	functionIn(set, "axpy", "func(y, x []float32, s float32)", func() {
 		y, x, s := base("y"), base("x"), scalar("s")
 		sweep(length("y"), 4, func(w window) { w.store(y, w.load(y).plusProduct(w.load(x), s)) })
+	})
+}
+
+func addRows(set isa) {
+	functionIn(set, "addRows", "func(sum, table []float32, rows []int32)", func() {
+		sum, rowBytes := base("sum"), length("sum")
+		SHLQ(U8(2), rowBytes)
+		sweep(length("sum"), 4, func(w window) {
+			total, rows := w.load(sum), base("rows")
+			countDown(length("rows"), 1, func() {
+				row := GP64()
+				MOVLQSX(at(rows, 0), row)
+				IMULQ(rowBytes, row)
+				ADDQ(base("table"), row)
+				total.plus(w.load(row))
+				ADDQ(U8(4), rows)
+			})
+			w.store(sum, total)
+		})
 	})
 }
 
@@ -33,8 +53,8 @@ func dot() {
 	})
 }
 
-func rotate() {
-	function("rotateAVX2", "func(y, x, cos, sin []float32)", func() {
+func rotate(set isa) {
+	functionIn(set, "rotate", "func(y, x, cos, sin []float32)", func() {
 		y1, x1, cos, sin := base("y"), base("x"), base("cos"), base("sin")
 		half, end := length("cos"), address(indexed(x1, length("x"), 4))
 		head := label("head")

@@ -3,7 +3,7 @@ package tokenize
 import "sync/atomic"
 
 const (
-	cachedWords      = 1 << 15
+	cachedWords      = 8192
 	cachedWordLength = 32 // bytes
 )
 

@@ -113,7 +113,8 @@ func isTitleOnly(line string) bool {
 		return false
 	}
 	title := strings.TrimFunc(line, func(r rune) bool { return strings.ContainsRune("#*_: \t", r) || isEmoji(r) })
-	if title != "" && len(title) < longestMarker && isLetter(title[0]) && isLetter(title[len(title)-1]) && sectionName.MatchString(title) {
+	mayName := title != "" && len(title) < longestMarker && isLetter(title[0]) && isLetter(title[len(title)-1])
+	if mayName && sectionName.MatchString(title) {
 		return true
 	}
 	marked := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || isEmoji(r) })

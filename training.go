@@ -49,6 +49,10 @@ type Training struct {
 	// Dropout is the share of cells dropped after each block. The default is 0.1; a negative value means none.
 	Dropout float64
 
+	// Precision is that of the matrix products in a training step: "float32", the default, or "bfloat16", which is faster on
+	// processors that have instructions for it and means float32 on the others. Weights, sums and scoring stay in float32.
+	Precision string `json:",omitzero"`
+
 	// NoEvidence withholds the arithmetic evidence, so that the model reads text alone, as in the papers.
 	NoEvidence bool
 

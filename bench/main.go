@@ -27,7 +27,8 @@ type comparison struct {
 var comparisons = []comparison{
 	{"path", "path scoring", "solutions/s", (*bench).pathExactly},
 	{"int8", "path scoring in int8", "solutions/s", (*bench).pathInInt8},
-	{"train", "training a path verifier, batches of 16", "solutions/s", (*bench).training},
+	{"train", "training a path verifier, batches of 16", "solutions/s", (*bench).trainingExactly},
+	{"train-bfloat16", "the same in bfloat16", "solutions/s", (*bench).trainingInBFloat16},
 	{"steps", "step-scoring 16 solutions of a question", "solutions/s", (*bench).stepScoring},
 	{"candidates", "rating 20 candidates after four steps", "candidates/s", (*bench).rating},
 	{"matmul", "MiniLM's matrix products on one core", "GFLOP/s", (*bench).products},

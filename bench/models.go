@@ -40,7 +40,7 @@ func (b *bench) pathInInt8(ctx context.Context) ([]contest.Side, error) {
 
 // pathScoring is the scoring of a file: we have several records under way, and the peer sorts all their texts together.
 func (b *bench) pathScoring(ctx context.Context, task, precision string) ([]contest.Side, error) {
-	rounds, err := deal(b, b.questions(3), sixteenSolutions)
+	rounds, err := deal(b, b.questions(6), sixteenSolutions)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,15 @@ func (b *bench) rating(ctx context.Context) ([]contest.Side, error) {
 	})
 }
 
-func (b *bench) training(ctx context.Context) ([]contest.Side, error) {
+func (b *bench) trainingExactly(ctx context.Context) ([]contest.Side, error) {
+	return b.training(ctx, "float32")
+}
+
+func (b *bench) trainingInBFloat16(ctx context.Context) ([]contest.Side, error) {
+	return b.training(ctx, "bfloat16")
+}
+
+func (b *bench) training(ctx context.Context, precision string) ([]contest.Side, error) {
 	rounds, err := deal(b, b.questions(4), twoOfEach)
 	if err != nil {
 		return nil, err
@@ -137,18 +145,19 @@ func (b *bench) training(ctx context.Context) ([]contest.Side, error) {
 		if round == 0 {
 			return 0, nil // each of our rounds warms itself up
 		}
-		return secondStep(ctx, rounds[round])
+		return secondStep(ctx, rounds[round], precision)
 	})
 }
 
 // secondStep trains on records that make exactly one batch, and returns the speed of the step after the first,
 // which allocates. Train deals its own batches, so only a run of their own gives it the same texts as the peer.
-func secondStep(ctx context.Context, records []assay.Record) (float64, error) {
+func secondStep(ctx context.Context, records []assay.Record, precision string) (float64, error) {
 	const steps = 2
 	batch := len(textsOf(records...))
 	var ended [steps + 1]time.Time
 	m, err := verifier.Train(ctx, records, verifier.Settings{Kind: verifier.Path, Training: assay.Training{
-		Base: base, Steps: steps, BatchSize: batch, Progress: func(p assay.Progress) { ended[p.Step] = time.Now() },
+		Base: base, Steps: steps, BatchSize: batch, Precision: precision,
+		Progress: func(p assay.Progress) { ended[p.Step] = time.Now() },
 	}})
 	if err != nil {
 		return 0, err

@@ -27,6 +27,7 @@ func TestEachLossLearns(t *testing.T) {
 		"squared":       func(s *verifier.Settings) { s.Loss = verifier.SquaredError },
 		"cross-entropy": func(s *verifier.Settings) { s.Loss, s.Kind = verifier.CrossEntropy, verifier.Path },
 		"pairwise":      func(s *verifier.Settings) { s.Loss, s.NoLanguageLoss = verifier.Pairwise, true },
+		"bfloat16":      func(s *verifier.Settings) { s.Precision = "bfloat16" },
 		"two-way": func(s *verifier.Settings) {
 			s.Training = assay.Training{Base: testbase.Folder(t, testbase.BERT), Steps: s.Steps}
 		},
@@ -190,13 +191,14 @@ func TestLongSolutionsAreTrainedOnAndCounted(t *testing.T) {
 func TestTrainingRefuses(t *testing.T) {
 	records := testbase.Problems(t, tasks.Train, 20)
 	for want, change := range map[string]func(*verifier.Settings){
-		"unknown kind":     func(s *verifier.Settings) { s.Kind = "tree" },
-		"unknown loss":     func(s *verifier.Settings) { s.Loss = "hinge" },
-		"negative":         func(s *verifier.Settings) { s.Steps = -1 },
-		"multiple of 32":   func(s *verifier.Settings) { s.Width = 50 },
-		"needs the folder": func(s *verifier.Settings) { s.Resume = true },
-		"config.json":      func(s *verifier.Settings) { s.Training = assay.Training{Base: t.TempDir()} },
-		"no longer finite": func(s *verifier.Settings) { s.Rate, s.Steps = 1e30, 50 },
+		"unknown kind":        func(s *verifier.Settings) { s.Kind = "tree" },
+		"unknown loss":        func(s *verifier.Settings) { s.Loss = "hinge" },
+		"negative":            func(s *verifier.Settings) { s.Steps = -1 },
+		"multiple of 32":      func(s *verifier.Settings) { s.Width = 50 },
+		"float32 or bfloat16": func(s *verifier.Settings) { s.Precision = "int8" },
+		"needs the folder":    func(s *verifier.Settings) { s.Resume = true },
+		"config.json":         func(s *verifier.Settings) { s.Training = assay.Training{Base: t.TempDir()} },
+		"no longer finite":    func(s *verifier.Settings) { s.Rate, s.Steps = 1e30, 50 },
 		"must be a scalar": func(s *verifier.Settings) {
 			s.CustomLoss = func(b verifier.Batch) (*gorgonia.Node, error) { return b.Outputs, nil }
 		},

@@ -15,7 +15,6 @@ func freezeFlags(f *pflag.FlagSet, t *run.Train) func() error {
 	var s root.Freeze
 	freeze := f.Bool("freeze", false, "run the base once, keep its states on disk, and train only a head on them")
 	f.IntVar(&s.TopLayers, "top-layers", 0, "with --freeze, also train so many of the base's last layers")
-	f.StringVar(&s.Precision, "precision", "", "the `type` in which a frozen base runs: float32 (default), or the faster int8")
 	f.StringVar(&s.Cache, "state-cache", "", "the `folder` of a frozen base's states (default: assay/states in the user's cache)")
 	size := f.String("state-cache-size", "", "the most that this folder holds, as a `size` such as 512MB (default 10GB)")
 	f.StringVar(&t.Guide, "guide", "", "a step verifier's `folder`, whose logit the head on a frozen base reads too, or \"none\"\n"+
@@ -26,8 +25,10 @@ func freezeFlags(f *pflag.FlagSet, t *run.Train) func() error {
 
 	return func() (err error) {
 		if !*freeze {
-			return refuse(f, "needs --freeze", "top-layers", "precision", "state-cache", "state-cache-size", "guide", "whole", "generator-prompt")
+			return cmp.Or(oneOf("precision", t.Training.Precision, "float32", "bfloat16"),
+				refuse(f, "needs --freeze", "top-layers", "state-cache", "state-cache-size", "guide", "whole", "generator-prompt"))
 		}
+		s.Precision, t.Training.Precision = t.Training.Precision, "" // the base does nearly all the work
 		if t.Training.Base == "" {
 			return errors.New("--freeze needs a --base")
 		}

@@ -2,10 +2,12 @@ package main
 
 import (
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/assay/assay/cmd/assay/internal/run"
+	"github.com/assay/assay/internal/nn/kernel"
 )
 
 func TestPrecisionReachesTheModel(t *testing.T) {
@@ -19,10 +21,23 @@ func TestPrecisionReachesTheModel(t *testing.T) {
 	wantIn(t, assay(t, oneLine(eggs), "eval", "--precision", "int8", "--against", "default", "-").out, "built-in verifier in int8")
 }
 
+func TestTrainingTakesBFloat16WhereTheProcessorHasIt(t *testing.T) {
+	data := problems(t, "4")
+	weights := func(precision string) string {
+		out := t.TempDir()
+		assay(t, data, "train", "-", "--out", out, "--width", "32", "--layers", "1", "--steps", "2", "--precision", precision)
+		return read(t, filepath.Join(out, "model.safetensors"))
+	}
+	if differ := weights("bfloat16") != weights("float32"); differ != kernel.HasPairs() {
+		t.Errorf("the weights differ: %t", differ)
+	}
+}
+
 func TestWrongPrecisionIsWrongUsage(t *testing.T) {
 	for _, args := range [][]string{
 		{"score", "--precision", "int4", "-"}, {"eval", "--precision", "int4", "-"}, {"serve", "--precision", "int4"},
-		{"eval", "--precision", "int8", "--scores", "score", "-"},
+		{"eval", "--precision", "int8", "--scores", "score", "-"}, {"train", "-", "--out", "m", "--precision", "int8"},
+		{"train", "-", "--out", "m", "--base", "default", "--freeze", "--precision", "bfloat16"},
 	} {
 		if o := call(t, run.Console{}, "", args...); o.code != 2 || !strings.Contains(o.err, "--precision") {
 			t.Errorf("%v: %+v", args, o)

@@ -34,6 +34,8 @@ func trainFlags(f *pflag.FlagSet) func([]string) (work, error) {
 	f.Float64Var(&s.Rate, "rate", 0, "peak learning rate (default: by the base)")
 	f.IntVar(&s.BatchSize, "batch", 0, "solutions in a batch (default 16; 32 for a discriminator)")
 	f.Float64Var(&s.Dropout, "dropout", 0.1, "share of activations dropped after each block")
+	f.StringVar(&s.Precision, "precision", "", "the `type` of the matrix products: float32 (default), or bfloat16, which some\n"+
+		"processors do faster; with --freeze, that in which the base runs: float32, or the faster int8")
 	f.IntVar(&s.Width, "width", 0, "width of a model from scratch, a multiple of 32 (default 128)")
 	f.IntVar(&s.Layers, "layers", 0, "layers of a model from scratch (default 3)")
 	splitterFlag(f, &s.Splitter)

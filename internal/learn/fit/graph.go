@@ -45,6 +45,7 @@ func newLossGraph(j *Job, m *model.Model, training bool) (*lossGraph, error) {
 	}
 	var err error
 	l.Graph, err = op.Build(func(g *op.Graph) {
+		g.Rough = training && j.rough()
 		rows := l.describe(g, l.examples, dropout, j.Language && (training || !m.Kind.Scores()))
 		if l.partner != nil { // the first part of a lesson that was cut brings all of the partner's examples
 			rows.Partner = new(l.partner.describe(g, 2*l.examples, dropout, false))

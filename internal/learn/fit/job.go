@@ -87,6 +87,8 @@ func (j *Job) settle() error {
 		return fmt.Errorf("the learning rate is %v, but must be a positive number", j.Rate)
 	case !(j.Dropout < 1):
 		return fmt.Errorf("dropout is %v, but must be below 1", j.Dropout)
+	case j.Precision != "" && j.Precision != "float32" && !j.rough():
+		return fmt.Errorf("the precision of training is %q, but must be float32 or bfloat16", j.Precision)
 	case j.Width < 0 || j.Width%32 != 0:
 		return fmt.Errorf("the width is %d, but must be a multiple of 32", j.Width)
 	case j.Base != "" && j.From != nil:
@@ -105,6 +107,8 @@ func (j *Job) settle() error {
 	}
 	return nil
 }
+
+func (j *Job) rough() bool { return j.Precision == "bfloat16" }
 
 // scores reports whether a scorer is trained, as it is by default.
 func (j *Job) scores() bool { return cmp.Or(j.Design.Kind, model.Step).Scores() }

@@ -74,6 +74,9 @@ func (r *run) identity() map[string]string {
 func (r *run) finishedIdentity() map[string]string {
 	identity := r.identity()
 	identity["budget"] = fmt.Sprintf("steps %d, time %v, rate %v, dropout %v", r.Steps, r.Time, r.rate, r.Dropout)
+	if r.rough() {
+		identity["precision"] = r.Precision
+	}
 	if f := r.model.Frozen; f != nil && f.Held != "" {
 		identity["whole"] = f.Held
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/internal/learn/model"
 	"github.com/assay/assay/internal/nn/kernel"
+	"github.com/assay/assay/internal/nn/op"
 	"github.com/assay/assay/internal/nn/train"
 )
 
@@ -86,19 +87,19 @@ func scale(batch *train.Batch, factor float64) {
 
 // accumulate adds a share of each gradient to its sum, and puts the sum in its place.
 func (t *task) accumulate(gradients [][]float32, share float32, first bool) {
-	for i, gradient := range gradients {
-		if i == len(t.sums) {
-			t.sums = append(t.sums, make([]float32, len(gradient)))
-		}
-		if gradient == nil {
-			continue
-		}
-		if first {
-			clear(t.sums[i])
-		}
-		kernel.Axpy(t.sums[i], gradient, share)
-		gradients[i] = t.sums[i]
+	for _, gradient := range gradients[len(t.sums):] {
+		t.sums = append(t.sums, make([]float32, len(gradient)))
 	}
+	add := kernel.Axpy
+	if first {
+		add = kernel.Scale
+	}
+	op.Parallel(t.training.Workers(), len(gradients), func(_, i int) {
+		if gradients[i] != nil {
+			add(t.sums[i], gradients[i], share)
+			gradients[i] = t.sums[i]
+		}
+	})
 }
 
 func (t *task) Validate(ctx context.Context, batches int) (loss float64, ok bool, err error) {

@@ -38,7 +38,7 @@ func TestProductOfPairs(t *testing.T) {
 	for seed, shape := range [][3]int{{1, 1, 1}, {7, 16, 33}, {11, 37, 64}, {50, 230, 21}, {3, 5, 100}, {14, 64, 16}} {
 		m, k, n := shape[0], shape[1], shape[2]
 		c, a, b := randomMatrix(t, seeded(seed), m, n, false), randomPairs(t, seed, m, k), randomPairs(t, seed+9, n, k)
-		MatMulPairs(c, a, pack(b.T()))
+		MatMulPairs(c, a, pack(b.T()), 0, nil)
 		for i := range m {
 			want := make([]float64, n)
 			for j := range want {

@@ -32,7 +32,12 @@ const ColumnBlock = maxPanel
 // c and bias hold just those columns.
 func MatMulColumns(c, a Matrix, b *Packed, first int, bias []float32) {
 	checkColumns(&c, a.Rows, a.Cols, b.k, b.n, first, bias)
-	MatMul(c, a, &Packed{data: b.data[first*b.k:], k: b.k, n: b.n - first}, bias)
+	MatMul(c, a, b.from(first), bias)
+}
+
+// from returns the columns from first on, which starts a panel.
+func (p *Packed) from(first int) *Packed {
+	return &Packed{data: p.data[first*p.k:], k: p.k, n: p.n - first}
 }
 
 // checkColumns panics unless c is columns, from first on, of the product of a rows x depth and a k x n matrix.

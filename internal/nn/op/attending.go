@@ -177,7 +177,7 @@ func (a *attending) backward(dqkv, dBias, dy matrix) {
 			}
 		}
 
-		kernel.MatMul(a.part(dqkv, head, rows), a.dp, &a.packedKeys, nil)
+		a.setPart(dqkv, head, rows, func(dQueries matrix) { kernel.MatMul(dQueries, a.dp, &a.packedKeys, nil) })
 		a.packedBlock.Pack(a.part(a.qkv, head, rows))
 		kernel.MatMulAdd(band(a.dKeys, 0, a.p.Cols), a.dp.T(), &a.packedBlock)
 	})

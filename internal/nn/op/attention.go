@@ -84,15 +84,26 @@ func (g *Graph) attend(y, qkv matrix, forest *Forest, heads Heads) {
 	for _, c := range slices.Concat(forest.trees...) {
 		pieces = heads.cut(pieces, c, rows, longestPiece)
 	}
-	workers, forward := g.Workers(), (*attending).forward
+	forward := (*attending).forward
 	if heads.Rough && heads.Width%2 == 0 && kernel.HasPairs() {
 		forward = (*attending).forwardRoughly
 	}
-	scratch := g.attentionScratch(workers)
-	Parallel(workers, len(pieces)*heads.Keys, func(worker, task int) {
-		a := &attending{attentionScratch: &scratch[worker], Heads: heads, forest: forest, qkv: qkv, group: task % heads.Keys}
-		a.prepare(pieces[task/heads.Keys])
+	g.eachHead(len(pieces), forest, heads, qkv, func(a *attending, piece int) {
+		a.prepare(pieces[piece])
 		forward(a, y)
+	})
+}
+
+// eachHead calls do for each key/value head of each of n things.
+func (g *Graph) eachHead(n int, forest *Forest, heads Heads, qkv matrix, do func(a *attending, thing int)) {
+	workers := g.Workers()
+	scratch := g.attentionScratch(workers)
+	shareOut(workers, n*heads.Keys, 1, func(worker, lo, hi int) {
+		a := &attending{attentionScratch: &scratch[worker], Heads: heads, forest: forest, qkv: qkv}
+		for task := lo; task < hi; task++ {
+			a.group = task % heads.Keys
+			do(a, task/heads.Keys)
+		}
 	})
 }
 
@@ -134,13 +145,10 @@ func before(rows []int32, end int) int {
 
 // eachChain gives each worker one head of one tree at a time, since the chains of a tree add to their ancestors' gradients.
 func (g *Graph) eachChain(forest *Forest, heads Heads, qkv matrix, do func(*attending)) {
-	workers := g.Workers()
-	scratch := g.attentionScratch(workers)
-	rows := g.wantedRows(Heads{}, qkv.Rows)
-	Parallel(workers, len(forest.trees)*heads.Keys, func(worker, task int) {
-		a := &attending{attentionScratch: &scratch[worker], Heads: heads, forest: forest, qkv: qkv}
-		a.tree, a.group = task/heads.Keys, task%heads.Keys
-		for _, c := range forest.trees[a.tree] {
+	rows := g.wantedRows(heads, qkv.Rows) // the others have no gradient
+	g.eachHead(len(forest.trees), forest, heads, qkv, func(a *attending, tree int) {
+		a.tree = tree
+		for _, c := range forest.trees[tree] {
 			for _, piece := range heads.cut(nil, c, rows, c.rows.Len()) {
 				a.prepare(piece)
 				do(a)

@@ -14,6 +14,7 @@ type operand struct {
 	packed   *kernel.Packed
 	bfloat16 *kernel.PackedBFloat16
 	int8     *kernel.PackedInt8
+	pairs    *kernel.Packed
 }
 
 // A Source fills cells with whole rows of a weight, from the first on. It is called from several goroutines at once.

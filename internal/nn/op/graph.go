@@ -21,6 +21,9 @@ type Graph struct {
 	// Workers says how many goroutines an op may use. It is asked again by each op. The default is GOMAXPROCS.
 	Workers func() int
 
+	// Rough lets linear layers that are not frozen multiply in BF16, forward and backward, where the processor does that faster.
+	Rough bool
+
 	// Seed chooses the dropout masks of the next run.
 	Seed uint64
 
@@ -38,6 +41,7 @@ type Graph struct {
 	ctx         context.Context
 	memory      memory
 	packed      kernel.Packed
+	words       matrix // the pairs that are about to be packed
 	partialSums matrix
 	attention   []attentionScratch // one for each worker
 	everyRow    []int32            // 0, 1, 2 and so on

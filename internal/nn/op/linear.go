@@ -16,8 +16,8 @@ func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
 		name: "linear", inputs: []*Node{x}, weights: weights, cols: w.Rows,
 		forward: func(y matrix, x []matrix) { g.linear(y, x[0], g.operand(w), 0, bias.values()) },
 		backward: func(dx, dw []matrix, dy matrix, x []matrix) {
-			g.multiply(dx[0], dy, g.pack(w.Matrix()), nil)
-			g.multiply(dw[0], dy.T(), g.pack(x[0]), nil)
+			g.linear(dx[0], dy, g.pack(w.Matrix()), 0, nil)
+			g.linear(dw[0], dy.T(), g.pack(x[0]), 0, nil)
 			if bias != nil {
 				g.sumRows(dw[1].Data, dy.Rows, func(sum []float32, row int) { kernel.Add(sum, sum, dy.Row(row)) })
 			}
@@ -66,6 +66,9 @@ type factor struct {
 
 // meet readies x to be multiplied by o.
 func (o operand) meet(x matrix, bench *workbench, share sharer) factor {
+	if o.pairs != nil {
+		return factor{matrix: pairColumns(&bench.values, x)}
+	}
 	if o.int8 == nil {
 		return factor{matrix: x}
 	}
@@ -84,6 +87,8 @@ func (o operand) multiply(c matrix, x factor, first int, bias []float32) {
 		kernel.MatMulInt8(c, *x.rounded, o.int8, first, bias)
 	case o.bfloat16 != nil:
 		kernel.MatMulBFloat16(c, x.matrix, o.bfloat16, first, bias)
+	case o.pairs != nil:
+		kernel.MatMulPairs(c, x.matrix, o.pairs, first, bias)
 	default:
 		kernel.MatMulColumns(c, x.matrix, o.packed, first, bias)
 	}
@@ -97,7 +102,7 @@ func (o operand) multiplyShared(c matrix, x factor, first int, bias []float32, s
 // operand returns w as a product reads it. Unless w is frozen, that is valid until the next packing.
 func (g *Graph) operand(w *Weight) operand {
 	if w.frozen == nil {
-		return operand{packed: g.pack(w.Matrix().T())}
+		return g.pack(w.Matrix().T())
 	}
 	return w.frozen()
 }
@@ -130,7 +135,7 @@ func (g *Graph) eachPatch(y matrix, depth int, do func(rows Span, share sharer))
 	case y.Rows < 2*kernel.RowBlock*g.Workers() && y.Rows < y.Cols:
 		do(Span{0, y.Rows}, g.eachShare)
 	default:
-		g.eachBand(y.Rows, func(lo, hi int) {
+		g.eachShare(y.Rows, kernel.RowBlock, func(lo, hi int) {
 			for left := blocks(hi-lo, mostRows); left > 0; left-- {
 				end := min(hi, lo+roundUp(blocks(hi-lo, left), kernel.RowBlock/2))
 				do(Span{lo, end}, alone)
@@ -140,15 +145,20 @@ func (g *Graph) eachPatch(y matrix, depth int, do func(rows Span, share sharer))
 	}
 }
 
-func (g *Graph) multiply(c, a matrix, b *kernel.Packed, bias []float32) {
-	g.eachBand(c.Rows, func(lo, hi int) { kernel.MatMul(band(c, lo, hi), band(a, lo, hi), b, bias) })
-}
-
 // pack returns b as the matrix product reads it. The result is valid until the next call.
-func (g *Graph) pack(b matrix) *kernel.Packed {
+func (g *Graph) pack(b matrix) operand {
+	o := operand{packed: &g.packed}
+	if g.Rough && kernel.HasPairs() {
+		columns := b.T()
+		words := roomForPairs(&g.words, columns)
+		g.eachShare(words.Rows, kernel.ColumnBlock*blocks(cellsPerTask, kernel.ColumnBlock*b.Rows), func(lo, hi int) {
+			kernel.PairColumns(band(words, lo, hi), band(columns, lo, hi))
+		})
+		b, o = words.T(), operand{pairs: &g.packed}
+	}
 	workers := min(g.Workers(), blocks(b.Rows*b.Cols, cellsPerTask))
 	Parallel(workers, g.packed.Reset(b.Rows, b.Cols), func(_, part int) { g.packed.PackPart(b, part) })
-	return &g.packed
+	return o
 }
 
 // sumRows sets total to the sum of what add contributes for each row. The blocks are the same for any number of workers.

@@ -101,6 +101,39 @@ func TestProjectHasLinearsBitsWhereTheyAreRead(t *testing.T) {
 	}
 }
 
+// The sizes are odd and even on each side, and take every way of sharing a product.
+func TestRoughLinearIsNearAndHasTheSameBitsForAnyWorkers(t *testing.T) {
+	if !kernel.HasPairs() {
+		t.Skip("this processor or build has no product of BF16 pairs")
+	}
+	for _, shape := range [][3]int{{1, 1, 1}, {17, 5, 8}, {128, 333, 130}, {127, 300, 401}} {
+		gradients := func(rough bool, workers int) (all [][]float32) {
+			f := new(Forest)
+			f.Add(NoParent, shape[0], false)
+			r, _ := build(t, func(r *rig) *Node {
+				return r.Linear(r.tokens(f, shape[1]), r.weight(shape[2], shape[1]), r.weight(1, shape[2]))
+			})
+			r.Rough, r.Workers = rough, func() int { return workers }
+			run(t, r.Graph)
+			for _, w := range r.weights {
+				all = append(all, r.Gradient(w))
+			}
+			return all
+		}
+		exact, rough, shared := gradients(false, 1), gradients(true, 1), gradients(true, 3)
+		for i, want := range exact {
+			miss := slices.Clone(rough[i])
+			kernel.Axpy(miss, want, -1)
+			if share := math.Sqrt(float64(kernel.Dot(miss, miss) / kernel.Dot(want, want))); !(share > 0 && share < 0.015) {
+				t.Errorf("%v: gradient %d is off by %g of its length", shape, i, share)
+			}
+			if !slices.Equal(rough[i], shared[i]) {
+				t.Errorf("%v: other workers change the bits of gradient %d", shape, i)
+			}
+		}
+	}
+}
+
 func freeze(t *testing.T, w *Weight, precision kernel.Precision) {
 	t.Helper()
 	if err := w.Freeze(precision, w.CopyRows); err != nil {

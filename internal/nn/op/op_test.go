@@ -116,6 +116,11 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			heads.Sliding = 3
 			return r.Attention(r.tokens(f, 32), f, heads)
 		},
+		"wantedAttention": func(r *rig) *Node {
+			heads := grouped
+			heads.Wanted = &[]int32{16, 0, 3, 5, 7, 10}
+			return r.Gather(r.Attention(r.tokens(f, 32), f, heads), heads.Wanted)
+		},
 		"normHeads": func(r *rig) *Node { return r.NormHeads(r.tokens(f, 32), grouped, r.weight(1, 4), r.weight(1, 4), 1e-5) },
 		"residual": func(r *rig) *Node {
 			x := r.tokens(f, 4)

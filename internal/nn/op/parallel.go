@@ -3,8 +3,6 @@ package op
 import (
 	"sync"
 	"sync/atomic"
-
-	"github.com/assay/assay/internal/nn/kernel"
 )
 
 // Parallel calls do for each task below n, on at most the given number of workers, of which the caller is number 0.
@@ -138,15 +136,16 @@ func (g *Graph) eachRow(m matrix, do func(row int)) {
 	})
 }
 
-// eachBand shares out the rows of a matrix product. Each band reads the whole right operand.
-func (g *Graph) eachBand(rows int, do func(lo, hi int)) { g.eachShare(rows, kernel.RowBlock, do) }
-
-// eachShare calls do on ranges that cover n, in multiples of unit. They start large, and shrink towards the end to let the
-// workers finish together.
+// eachShare calls do on ranges that cover n, in multiples of unit.
 func (g *Graph) eachShare(n, unit int, do func(lo, hi int)) {
-	workers := g.Workers()
+	shareOut(g.Workers(), n, unit, func(_, lo, hi int) { do(lo, hi) })
+}
+
+// shareOut starts with large ranges, which keep each core in memory of its own, and shrinks them towards the end to let the
+// workers finish together.
+func shareOut(workers, n, unit int, do func(worker, lo, hi int)) {
 	if workers == 1 {
-		do(0, n)
+		do(0, 0, n)
 		return
 	}
 	ends := make([]int, 1, 16)
@@ -154,7 +153,7 @@ func (g *Graph) eachShare(n, unit int, do func(lo, hi int)) {
 		done = min(n, done+max(1, blocks((n-done)/(2*workers), unit))*unit)
 		ends = append(ends, done)
 	}
-	Parallel(workers, len(ends)-1, func(_, i int) { do(ends[i], ends[i+1]) })
+	Parallel(workers, len(ends)-1, func(worker, i int) { do(worker, ends[i], ends[i+1]) })
 }
 
 func (g *Graph) zero(m matrix) { g.eachRun(m, func(lo, hi int) { clear(m.Data[lo:hi]) }) }

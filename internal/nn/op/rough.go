@@ -10,11 +10,11 @@ type roughScratch struct {
 // forwardRoughly is forward with the operands of both products in pairs of BF16.
 func (a *attending) forwardRoughly(y matrix) {
 	r := &a.rough
-	a.packedKeysT.Pack(r.pairColumns(a.keys).T())
+	a.packedKeysT.Pack(pairColumns(&r.words, a.keys).T())
 	a.packedValues.Pack(r.pairRows(a.values))
 	a.eachBlock(func(head int, rows []int32) {
 		a.makeRoom(rows)
-		kernel.MatMulPairs(a.p, r.pairColumns(a.part(a.qkv, head, rows)), &a.packedKeysT)
+		kernel.MatMulPairs(a.p, pairColumns(&r.words, a.part(a.qkv, head, rows)), &a.packedKeysT, 0, nil)
 		a.mask(head, rows)
 
 		padded := a.p
@@ -25,7 +25,7 @@ func (a *attending) forwardRoughly(y matrix) {
 		r.inverses = append(r.inverses[:0], make([]float32, padded.Rows)...)
 		weights := kernel.SoftmaxPairs(padded, r.inverses, a.ends, a.Scale)
 		a.setPart(y, head, rows, func(out matrix) {
-			kernel.MatMulPairs(out, band(weights, 0, out.Rows), &a.packedValues)
+			kernel.MatMulPairs(out, band(weights, 0, out.Rows), &a.packedValues, 0, nil)
 			for i := range out.Rows {
 				row := out.Data[i*out.Stride:][:out.Cols]
 				kernel.Scale(row, row, r.inverses[i])
@@ -34,11 +34,20 @@ func (a *attending) forwardRoughly(y matrix) {
 	})
 }
 
-// pairColumns pairs the left half of m with the right. The result is valid until the next pairing.
-func (r *roughScratch) pairColumns(m matrix) matrix {
-	r.words = sized(r.words, m.Rows, m.Cols/2)
-	kernel.Pair(r.words, m.Slice(0, m.Rows, 0, m.Cols/2), m.Slice(0, m.Rows, m.Cols/2, m.Cols))
-	return r.words
+// pairColumns returns the pairs of m's columns, in room's memory.
+func pairColumns(room *matrix, m matrix) matrix {
+	words := roomForPairs(room, m)
+	kernel.PairColumns(words, m)
+	return words
+}
+
+func roomForPairs(room *matrix, m matrix) matrix {
+	if m.Transposed {
+		*room = sized(*room, blocks(m.Cols, 2), m.Rows)
+		return room.T()
+	}
+	*room = sized(*room, m.Rows, blocks(m.Cols, 2))
+	return *room
 }
 
 // pairRows pairs the rows of m as the softmax pairs its columns, with zeros to fill the last block.

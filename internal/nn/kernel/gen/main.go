@@ -19,7 +19,7 @@ import (
 func main() {
 	ConstraintExpr("!purego")
 	for _, w := range []isa{avx2, avx512} {
-		multiply(w)
+		multiply("multiply", w, VFMADD231PS)
 		multiplyBFloat16(w)
 		spin(w)
 		softmaxRows(w)

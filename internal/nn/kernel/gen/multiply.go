@@ -31,9 +31,10 @@ type product struct {
 
 const multiplySignature = "func(c, start, a, b []float32, cStride, startStride, aDown, aAcross, rows, cols, depth, ahead int)"
 
-func multiply(w isa) {
-	function("multiply"+w.name, multiplySignature, func() {
+func multiply(name string, w isa, multiplyAdd func(...Op)) {
+	function(name+w.name, multiplySignature, func() {
 		p := newProduct(w)
+		p.multiplyAdd = multiplyAdd
 		p.planPrefetch()
 		transposed, done := label("transposed"), label("finish")
 		CMPQ(integer("aAcross"), U8(1))

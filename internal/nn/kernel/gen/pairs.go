@@ -10,15 +10,7 @@ import (
 
 // pairs writes the functions on words of two BF16 numbers.
 func pairs() {
-	function("multiplyPairsAVX512", multiplySignature, func() {
-		p := newProduct(avx512)
-		p.planPrefetch()
-		p.multiplyAdd = VPDPWSSD // which stands for VDPBF16PS until encode has run
-		p.addTerms = func(sums tile) { p.accumulate(sums, false, 2*p.bytes, line, p.pair) }
-		done := label("finish")
-		p.tiles(done)
-		here(done)
-	})
+	multiply("multiplyPairs", avx512, VPDPWSSD) // which stands for VDPBF16PS until encode has run
 
 	const signature = "func(words, lower, upper []float32, stride, lowerStride, upperStride, rows, cols int)"
 	functionIn(avx512, "pair", signature, func() {

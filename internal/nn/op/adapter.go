@@ -66,7 +66,7 @@ func (a *adapter) Type() hm.Type {
 
 func (a *adapter) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) { return a.shape.Clone(), nil }
 
-// Do runs on the tape machine's own goroutine, where a panic would end the process.
+// Do may run under a caller's RunAll, on a goroutine where a panic would end the process.
 func (a *adapter) Do(inputs ...gorgonia.Value) (output gorgonia.Value, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

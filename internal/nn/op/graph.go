@@ -28,7 +28,7 @@ type Graph struct {
 	Seed uint64
 
 	expr    *gorgonia.ExprGraph
-	machine gorgonia.VM
+	runTape func() error
 	salt    int
 	err     error
 
@@ -91,9 +91,7 @@ func (g *Graph) describe(describe func(*Graph)) (err error) {
 
 func (g *Graph) compile() (err error) {
 	defer recoverBuild(&err)
-	machine := gorgonia.NewTapeMachine(g.expr, gorgonia.WithEngine(engine{graph: g}))
-	runtime.SetFinalizer(machine, nil) // the ops refer to the machine, and a cycle with a finalizer is never collected
-	g.machine = machine
+	g.runTape = newMachine(g)
 	return nil
 }
 
@@ -169,8 +167,7 @@ func (g *Graph) Differentiate(loss *Node, weights []*Weight) {
 func (g *Graph) Run(ctx context.Context) error {
 	g.ctx = ctx
 	g.memory.releaseAll()
-	g.machine.Reset()
-	err := g.machine.RunAll()
+	err := g.runTape()
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -92,11 +92,13 @@ func BenchmarkAttention(b *testing.B) {
 	}
 }
 
-func BenchmarkSoftmaxRows(b *testing.B) {
+func BenchmarkWeigh(b *testing.B) {
 	for _, n := range []int{165, 8000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			m, ends := filled(48, roundUp(n, SoftmaxLanes)), slices.Repeat([]int32{int32(n)}, 48)
-			b.ReportMetric(float64(48*n)/fastest(b, 1, func() { SoftmaxRows(m, ends, 1) }), "numbers/ns")
+			var s Scores
+			s.Reset(48, n)
+			copy(s.Ends, slices.Repeat([]int32{int32(n)}, 48))
+			b.ReportMetric(float64(48*n)/fastest(b, 1, func() { s.Weigh(1) }), "numbers/ns")
 		})
 	}
 }

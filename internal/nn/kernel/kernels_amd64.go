@@ -14,7 +14,7 @@ func multiplyBFloat16AVX2(c []float32, start []float32, a []float32, b []uint32,
 func spinAVX2(rounds int) (operations int)
 
 //go:noescape
-func softmaxRowsAVX2(x []float32, ends []int32, stride int, scale float32)
+func exponentRowsAVX2(x []float32, inverses []float32, ends []int32, stride int, scale float32)
 
 //go:noescape
 func geluAVX2(y []float32, x []float32)
@@ -71,7 +71,7 @@ func multiplyBFloat16AVX512(c []float32, start []float32, a []float32, b []uint3
 func spinAVX512(rounds int) (operations int)
 
 //go:noescape
-func softmaxRowsAVX512(x []float32, ends []int32, stride int, scale float32)
+func exponentRowsAVX512(x []float32, inverses []float32, ends []int32, stride int, scale float32)
 
 //go:noescape
 func geluAVX512(y []float32, x []float32)

@@ -5,7 +5,7 @@ package kernel
 type pairSet struct {
 	pair     func(words, lower, upper []float32, stride, lowerStride, upperStride, rows, cols int)
 	multiply panelProduct
-	exponent func(x, inverses []float32, ends []int32, stride int, scale float32) // of PairRows rows
+	exponent exponents // of scoreRows rows
 }
 
 // HasPairs reports whether the kernel set in use can work on pairs.
@@ -43,26 +43,11 @@ func MatMulPairs(c, a Matrix, b *Packed, first int, bias []float32) {
 	product(active.pairs.multiply, &c, &a, b.from(first), bias, 0)
 }
 
-// [SoftmaxPairs] takes rows in multiples of PairRows, and pairs the first half of each PairBlock columns with the second.
-const (
-	PairRows  = 4
-	PairBlock = 2 * SoftmaxLanes
-)
-
-// SoftmaxPairs is [SoftmaxRows] to BF16's precision, for whole blocks. It returns the left half of m, which then holds pairs.
-// They are yet to be multiplied by their row's inverse, which is cheaper after a product.
-func SoftmaxPairs(m Matrix, inverses []float32, ends []int32, scale float32) Matrix {
-	sameLength(m.Rows, len(inverses))
-	if checkSoftmax(&m, ends); m.Rows%PairRows != 0 || m.Cols%PairBlock != 0 {
-		panic("kernel: a softmax into pairs needs whole blocks")
-	}
-	for i := 0; i < m.Rows; i += PairRows {
-		active.pairs.exponent(m.Data[i*m.Stride:], inverses[i:], ends[i:], m.Stride, scale)
-		if end := roundUp(int(ends[i+PairRows-1]), PairBlock); end < m.Cols {
-			for row := i; row < i+PairRows; row++ {
-				clear(m.Row(row)[end/2 : m.Cols/2])
-			}
-		}
-	}
-	return m.Slice(0, m.Rows, 0, m.Cols/2)
+// WeighInPairs is [Scores.Weigh] to BF16's precision. It returns the pairs, in the memory of the scores: in each block of
+// [ScoreColumns], those of the first half with the second.
+func (s *Scores) WeighInPairs(scale float32) Matrix {
+	words := s.Matrix
+	words.Cols = roundUp(s.Cols, ScoreColumns) / 2
+	s.exponentiate(active.pairs.exponent, scoreRows, scale, func(row, end int) { clear(words.Row(row)[roundUp(end, ScoreColumns)/2:]) })
+	return words
 }

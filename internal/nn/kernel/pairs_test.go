@@ -53,26 +53,32 @@ func TestProductOfPairs(t *testing.T) {
 	}
 }
 
-func TestSoftmaxPairs(t *testing.T) {
+func TestWeighInPairs(t *testing.T) {
 	needPairs(t)
-	ends := []int32{1, 2, 16, 17, 31, 32, 33, 96}
-	m, inverses := Dense(fenced(t, normal(seeded(1), 8*96)), 8, 96), make([]float32, 8)
-	m.Row(4)[0], m.Row(4)[31], m.Row(7)[40] = -inf, nan, nan
-	want := Dense(slices.Clone(m.Data), 8, 96)
-	SoftmaxRows(want, ends, 7)
-	words := SoftmaxPairs(m, inverses, ends, 7)
-	for i := range 7 {
+	const half = ScoreColumns / 2
+	var s, want Scores
+	for _, scores := range []*Scores{&s, &want} {
+		scores.Reset(9, 90)
+		copy(scores.Data, normal(seeded(1), len(scores.Data)))
+		copy(scores.Ends, []int32{1, 2, 16, 17, 31, 33, 32, 5, 90})
+		scores.Row(4)[0], scores.Row(4)[31], scores.Row(8)[40] = -inf, nan, nan
+	}
+	want.Weigh(7)
+	want.Normalise(want.Matrix)
+	words := s.WeighInPairs(7)
+	for i := range 8 {
+		padded := append(slices.Clone(want.Row(i)), make([]float32, half)...)
 		for j, word := range words.Row(i) {
 			lower, upper := halves(word)
 			for side, got := range []float64{lower, upper} {
-				p := float64(want.Row(i)[j/SoftmaxLanes*PairBlock+side*SoftmaxLanes+j%SoftmaxLanes])
-				if got *= float64(inverses[i]); !(math.Abs(got-p) <= 0.005*p+1e-18) {
+				p := float64(padded[j/half*ScoreColumns+side*half+j%half])
+				if got *= float64(s.inverses[i]); !(math.Abs(got-p) <= 0.005*p+1e-18) {
 					t.Fatalf("row %d, word %d: got %v, want %v", i, j, got, p)
 				}
 			}
 		}
 	}
-	if !isNaN(inverses[7]) {
+	if !isNaN(s.inverses[8]) {
 		t.Error("a NaN was lost")
 	}
 }

@@ -280,31 +280,49 @@ func TestAdamWMomentsNeverTurnDenormal(t *testing.T) {
 	})
 }
 
-func TestSoftmaxRowsHasSoftmaxsBits(t *testing.T) {
+// softmaxOf returns the probabilities of rows of scores, each after so many hidden ones. Whatever lies beyond them is NaN.
+func softmaxOf(hidden int, rows ...[]float32) (s Scores) {
+	s.Reset(len(rows), hidden+len(slices.MaxFunc(rows, func(a, b []float32) int { return len(a) - len(b) })))
+	copy(s.Data, slices.Repeat([]float32{nan}, len(s.Data)))
+	for i, row := range rows {
+		s.Ends[i] = int32(copy(s.Row(i), append(slices.Repeat([]float32{-inf}, hidden), row...)))
+	}
+	s.Weigh(3)
+	s.Normalise(s.Matrix)
+	return s
+}
+
+func TestScoresGiveASoftmaxWhoseBitsDependOnNoOtherRow(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		for seed := range 200 {
 			r := seeded(seed)
-			rows, cols, hidden := 1+r.IntN(11), 1+r.IntN(90), SoftmaxLanes*r.IntN(2)
-			stride := roundUp(hidden+cols, SoftmaxLanes)
-			m := Matrix{Data: fenced(t, normal(r, rows*stride)), Rows: rows, Cols: hidden + cols, Stride: stride}
-			ends := make([]int32, rows)
-			for i := range ends {
-				ends[i] = int32(hidden + 1 + r.IntN(cols))
-			}
-			slices.Sort(ends)
-			want := Dense(make([]float32, rows*m.Cols), rows, m.Cols)
-			for i, end := range ends {
-				copy(want.Row(i)[hidden:end], m.Row(i)[hidden:])
-				Softmax(want.Row(i)[hidden:end], 3)
-				copy(m.Row(i), slices.Repeat([]float32{-inf}, hidden))
-				copy(m.Data[i*stride:][end:stride], slices.Repeat([]float32{nan}, stride))
-			}
-			SoftmaxRows(m, ends, 3)
+			rows, hidden := make([][]float32, 1+r.IntN(11)), ScoreColumns*r.IntN(2)
 			for i := range rows {
-				if !sameBits(m.Row(i), want.Row(i)) {
-					t.Fatalf("seed %d, row %d: got %v, want %v", seed, i, m.Row(i), want.Row(i))
-				}
+				rows[i] = normal(r, 1+r.IntN(90))
 			}
+			together := softmaxOf(hidden, rows...)
+			for i, row := range rows {
+				alone, want := softmaxOf(0, row), make([]float32, together.Cols)
+				copy(want[hidden:], alone.Row(0))
+				if !sameBits(together.Row(i), want) {
+					t.Fatalf("seed %d, row %d: got %v, want %v", seed, i, together.Row(i), want)
+				}
+				Softmax(row, 3)
+				near(t, "softmax", alone.Row(0), float64s(row), 1e-6)
+			}
+		}
+	})
+}
+
+func TestScoresPassOnNaNAndNeverTurnDenormal(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		ramp := make([]float32, 400)
+		for i := range ramp {
+			ramp[i] = -float32(i) / 8
+		}
+		s := softmaxOf(0, ramp, []float32{1, nan, 2})
+		if slices.ContainsFunc(s.Row(0), nearlyDenormal) || !isNaN(s.Row(1)[0]) {
+			t.Errorf("got %v and %v", s.Row(0), s.Row(1)[:3])
 		}
 	})
 }

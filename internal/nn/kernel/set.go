@@ -31,7 +31,7 @@ type set struct {
 	dropout     func(y, x []float32, scale float32, threshold, state, salt uint32)
 
 	softmax         func(x []float32, scale float32) (peak, total float32)
-	softmaxRows     func(x []float32, ends []int32, stride int, scale float32) // of rowsAtOnce rows, or nil
+	exponentRows    exponents // of rowsAtOnce rows, or nil
 	rowsAtOnce      int
 	softmaxBackward func(dp, p []float32, scale, mean float32)
 	forward         [activations]func(y, x []float32)

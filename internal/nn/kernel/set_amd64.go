@@ -29,7 +29,7 @@ func avx512Set() set {
 	s := avx2Set()
 	s.name, s.panel, s.multiply, s.spin = "avx512", maxPanel, multiplyAVX512, spinAVX512
 	s.multiplyBFloat16 = multiplyBFloat16AVX512
-	s.softmaxRows, s.rowsAtOnce = softmaxRowsAVX512, 4
+	s.exponentRows, s.rowsAtOnce = exponentRowsAVX512, 4
 	s.forward = [...]func(y, x []float32){GELU: geluAVX512, GELUTanh: geluTanhAVX512, SiLU: siluAVX512, ReLU: reluAVX512}
 	s.backward = [...]func(dx, dy, x []float32){
 		GELU: geluBackwardAVX512, GELUTanh: geluTanhBackwardAVX512, SiLU: siluBackwardAVX512, ReLU: reluBackwardAVX512,
@@ -52,7 +52,7 @@ func avx2Set() set {
 		multiplyBFloat16: multiplyBFloat16AVX2, multiplyInt8: multiplyInt8AVX2, quantise: quantiseAVX2,
 		add: addAVX2, mul: mulAVX2, scale: scaleAVX2, axpy: axpyAVX2, dot: dotAVX2, rotate: rotateAVX2, dropout: dropoutAVX2,
 		addRows: addRowsAVX2,
-		softmax: softmaxAVX2, softmaxRows: softmaxRowsAVX2, rowsAtOnce: 2, softmaxBackward: softmaxBackwardAVX2,
+		softmax: softmaxAVX2, exponentRows: exponentRowsAVX2, rowsAtOnce: 2, softmaxBackward: softmaxBackwardAVX2,
 		forward: [...]func(y, x []float32){GELU: geluAVX2, GELUTanh: geluTanhAVX2, SiLU: siluAVX2, ReLU: reluAVX2},
 		backward: [...]func(dx, dy, x []float32){
 			GELU: geluBackwardAVX2, GELUTanh: geluTanhBackwardAVX2, SiLU: siluBackwardAVX2, ReLU: reluBackwardAVX2,

@@ -138,7 +138,7 @@ func TestWrongShapesPanic(t *testing.T) {
 		"rotate":          func() { Rotate(long, long, short[:3], short[:3]) },
 		"dropout":         func() { Dropout(short, long, 0.5, 0, 0) },
 		"softmax":         func() { SoftmaxBackward(long, short, 1) },
-		"unpadded rows":   func() { SoftmaxRows(square, []int32{1, 2, 3, 4}, 1) },
+		"beyond a row":    func() { var s Scores; s.Reset(1, 4); s.Ends[0] = 5; s.Weigh(1) },
 		"forward":         func() { GELU.Forward(short, long) },
 		"backward":        func() { GELU.Backward(long, short, long) },
 		"norm":            func() { LayerNorm(long, long, long, short, 1) },

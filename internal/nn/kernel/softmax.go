@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // negligible is the exponent below which exp gives zero. At 2^-64 it is far beneath float32's precision, yet so far
 // above the denormal numbers, on which some processors are a hundred times slower, that later products stay clear of them.
@@ -17,38 +14,6 @@ func Softmax(x []float32, scale float32) (logSumExp float32) {
 	}
 	peak, total := active.softmax(x, scale)
 	return scale*peak + quickLog(total)
-}
-
-// SoftmaxLanes is the multiple to which [SoftmaxRows] needs rows padded. So many -Inf before a row change no bit of it.
-const SoftmaxLanes = 16
-
-// SoftmaxRows is [Softmax], with the same bits, on the first ends[i] numbers of each row i, and clears the rest. The ends are
-// positive and never fall. It may overwrite the padding after each row, the last included.
-func SoftmaxRows(m Matrix, ends []int32, scale float32) {
-	checkSoftmax(&m, ends)
-	for i := 0; i < m.Rows; {
-		n := active.rowsAtOnce
-		if n > 0 && i+n <= m.Rows {
-			active.softmaxRows(m.Data[i*m.Stride:], ends[i:], m.Stride, scale)
-		} else {
-			n = 1
-			active.softmax(m.Row(i)[:ends[i]], scale)
-		}
-		for last := i + n - 1; i <= last; i++ {
-			if int(ends[last]) < m.Cols {
-				clear(m.Row(i)[ends[last]:])
-			}
-		}
-	}
-}
-
-func checkSoftmax(m *Matrix, ends []int32) {
-	sameLength(m.Rows, len(ends))
-	padded := roundUp(m.Cols, SoftmaxLanes)
-	if m.Transposed || m.Stride < padded || len(m.Data) < (m.Rows-1)*m.Stride+padded ||
-		m.Rows > 0 && (ends[0] < 1 || int(ends[m.Rows-1]) > m.Cols) || !slices.IsSorted(ends) {
-		panic("kernel: the rows of a softmax are not padded, or their ends do not fit")
-	}
 }
 
 // SoftmaxBackward turns dp, the gradient at the probabilities p, into the gradient at the input of [Softmax]:

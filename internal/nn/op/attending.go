@@ -22,9 +22,9 @@ type attentionScratch struct {
 	keys, values           matrix // (L,D), along the path
 	keyBuffer, valueBuffer matrix
 	dKeys, dValues         matrix
-	p, dp                  matrix // a block of probabilities and their gradient
+	p                      kernel.Scores // a block of scores, and then their weights
+	dp                     matrix
 	stack                  matrix // queries that were not neighbours, and then their results
-	ends                   []int32
 	rough                  roughScratch
 
 	packedKeysT, packedKeys, packedValues, packedBlock kernel.Packed
@@ -36,7 +36,7 @@ func (a *attending) prepare(p piece) {
 }
 
 // aligned moves the start of a softmax back, so that each key meets the same lane whatever rows share its block.
-func aligned(position int) int { return position - position%kernel.PairBlock }
+func aligned(position int) int { return position - position%kernel.ScoreColumns }
 
 func last(rows []int32) int32 { return rows[len(rows)-1] }
 
@@ -82,25 +82,20 @@ func (a *attending) eachBlock(do func(head int, rows []int32)) {
 	}
 }
 
-// probabilities sets a.p. Hidden keys get exactly 0, which leaves the bits of the later sums alone.
-func (a *attending) probabilities(head int, rows []int32) {
+// weigh sets a.p. Hidden keys get exactly 0, which leaves the bits of the later sums alone.
+func (a *attending) weigh(head int, rows []int32) {
 	a.makeRoom(rows)
-	kernel.MatMul(a.p, a.part(a.qkv, head, rows), &a.packedKeysT, nil)
+	kernel.MatMul(a.p.Matrix, a.stacked(a.qkv, head, rows), &a.packedKeysT, nil)
 	a.mask(head, rows)
-	kernel.SoftmaxRows(a.p, a.ends, a.Scale)
+	a.p.Weigh(a.Scale)
 }
 
-// makeRoom shapes a.p for the scores of the rows, with the padding that either softmax needs. Its rows are an odd number of
-// cache lines apart, and so spread over all the cache's sets.
 func (a *attending) makeRoom(rows []int32) {
-	cols := a.seenBy(last(rows)).End - a.seen.Start
-	a.p = sized(a.p, roundUp(len(rows), kernel.PairRows), roundUp(cols, kernel.PairBlock)+kernel.SoftmaxLanes)
-	a.p.Rows, a.p.Cols = len(rows), cols
+	a.p.Reset(len(rows), a.seenBy(last(rows)).End-a.seen.Start)
 }
 
-// mask adds the bias to the scores, hides those before each row's window, and sets a.ends.
+// mask adds the bias to the scores, hides those before each row's window, and sets their ends.
 func (a *attending) mask(head int, rows []int32) {
-	a.ends = a.ends[:0]
 	for i, row := range rows {
 		keys := a.seenBy(row)
 		if a.Bias != nil {
@@ -109,20 +104,28 @@ func (a *attending) mask(head int, rows []int32) {
 		if keys.Start > a.seen.Start {
 			hide(a.p.Row(i)[:keys.Start-a.seen.Start])
 		}
-		a.ends = append(a.ends, int32(keys.End-a.seen.Start))
+		a.p.Ends[i] = int32(keys.End - a.seen.Start)
 	}
 }
 
-var hidden = slices.Repeat([]float32{float32(math.Inf(-1))}, longBlock+kernel.PairBlock)
+var hidden = slices.Repeat([]float32{float32(math.Inf(-1))}, longBlock)
 
-// hide takes no more scores than a piece has rows, and those that aligning adds.
-func hide(scores []float32) { copy(scores, hidden[:len(scores)]) }
+func hide(scores []float32) {
+	for len(scores) > 0 {
+		scores = scores[copy(scores, hidden):]
+	}
+}
 
 // part returns a head's columns of the rows of m. Unless the rows are neighbours, it is a copy that lasts until the next.
 func (a *attending) part(m matrix, head int, rows []int32) matrix {
 	if neighbours(rows) {
 		return m.Slice(int(rows[0]), int(last(rows))+1, head*a.Width, (head+1)*a.Width)
 	}
+	return a.stacked(m, head, rows)
+}
+
+// stacked is part, always as a copy. That fetches many rows from memory at once, where a product would wait for each few.
+func (a *attending) stacked(m matrix, head int, rows []int32) matrix {
 	a.stack = sized(a.stack, len(rows), a.Width)
 	for i, row := range rows {
 		copy(a.stack.Row(i), m.Row(int(row))[head*a.Width:])
@@ -149,8 +152,11 @@ func (a *attending) forward(y matrix) {
 	a.packedKeysT.Pack(a.keys.T())
 	a.packedValues.Pack(a.values)
 	a.eachBlock(func(head int, rows []int32) {
-		a.probabilities(head, rows)
-		a.setPart(y, head, rows, func(out matrix) { kernel.MatMul(out, a.p, &a.packedValues, nil) })
+		a.weigh(head, rows)
+		a.setPart(y, head, rows, func(out matrix) {
+			kernel.MatMul(out, a.p.Matrix, &a.packedValues, nil)
+			a.p.Normalise(out)
+		})
 	})
 }
 
@@ -163,7 +169,8 @@ func (a *attending) backward(dqkv, dBias, dy matrix) {
 	clear(a.dValues.Data)
 
 	a.eachBlock(func(head int, rows []int32) {
-		a.probabilities(head, rows)
+		a.weigh(head, rows)
+		a.p.Normalise(a.p.Matrix)
 		dOut := a.part(dy, head, rows)
 		a.packedBlock.Pack(dOut)
 		kernel.MatMulAdd(band(a.dValues, 0, a.p.Cols), a.p.T(), &a.packedBlock)

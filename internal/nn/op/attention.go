@@ -26,15 +26,15 @@ type Heads struct {
 }
 
 // sees returns the positions that a token attends to, of the first visible ones of its path.
-func (h Heads) sees(position, visible int32) Span {
+func (h *Heads) sees(position, visible int32) Span {
 	if h.Sliding == 0 {
 		return Span{0, int(visible)}
 	}
 	return Span{max(0, int(position)+1-h.Sliding), min(int(visible), int(position)+h.Sliding)}
 }
 
-func (h Heads) keyColumn(group int) int   { return (h.Queries + group) * h.Width }
-func (h Heads) valueColumn(group int) int { return (h.Queries + h.Keys + group) * h.Width }
+func (h *Heads) keyColumn(group int) int   { return (h.Queries + group) * h.Width }
+func (h *Heads) valueColumn(group int) int { return (h.Queries + h.Keys + group) * h.Width }
 
 // Attention lets each token attend to what the forest shows it: (T,(H+2G)D) → (T,HD).
 // The probabilities are not kept; the backward pass computes them again.
@@ -126,7 +126,7 @@ type piece struct {
 
 // cut appends those of the rows that are in a chain, as pieces that span at most size. Under a sliding window a few rows at
 // a time need few keys, so the time grows linearly with the path.
-func (h Heads) cut(pieces []piece, c chain, rows []int32, size int) []piece {
+func (h *Heads) cut(pieces []piece, c chain, rows []int32, size int) []piece {
 	if h.Sliding > 0 {
 		size = min(longBlock, roundUp(h.Sliding, shortBlock))
 	}

@@ -36,8 +36,8 @@ func (g *Graph) CachedAttention(qkv *Node, forest *Forest, heads Heads, layerInd
 	return g.add(layer{
 		name: "cachedAttention", inputs: []*Node{qkv}, cols: heads.Queries * heads.Width,
 		forward: func(y matrix, x []matrix) {
-			recall := func(group int) recalling {
-				return recalling{Heads: heads, forest: forest, qkv: x[0], group: group, slot: layerIndex*heads.Keys + group}
+			recall := func(group int) *recalling {
+				return &recalling{Heads: heads, forest: forest, qkv: x[0], group: group, slot: layerIndex*heads.Keys + group}
 			}
 			for group := range heads.Keys {
 				recall(group).store()
@@ -63,7 +63,7 @@ type recalling struct {
 	group, slot int
 }
 
-func (r recalling) store() {
+func (r *recalling) store() {
 	for t, position := range r.forest.Positions {
 		row, page, at := r.qkv.Row(t), r.forest.pages[t][position/PageTokens], int(position%PageTokens)
 		page.keysT.At(r.slot).SetColumn(at, row[r.keyColumn(r.group):][:r.Width])
@@ -72,48 +72,55 @@ func (r recalling) store() {
 }
 
 // attend stacks the queries of the group's heads, token by token, and fills their part of y.
-func (r recalling) attend(y matrix, rows Span, s *attentionScratch) {
-	share, longest := r.Queries/r.Keys, 0
+func (r *recalling) attend(y matrix, rows Span, s *attentionScratch) {
+	share, seen := r.Queries/r.Keys, r.seenBy(rows.Start)
 	part := func(m matrix, t int) []float32 { return m.Row(t)[r.group*share*r.Width:][:share*r.Width] }
 	s.stack = sized(s.stack, rows.Len()*share, r.Width)
 	for i := range rows.Len() {
 		copy(s.stack.Data[i*share*r.Width:], part(r.qkv, rows.Start+i))
-		longest = max(longest, int(r.forest.Positions[rows.Start+i])+1)
+		keys := r.seenBy(rows.Start + i)
+		seen = Span{min(seen.Start, keys.Start), max(seen.End, keys.End)}
 	}
-	s.p = sized(s.p, s.stack.Rows, blocks(longest, PageTokens)*PageTokens)
+	seen.Start -= seen.Start % PageTokens // which also aligns the softmax
+	s.p.Reset(s.stack.Rows, seen.Len())
+	scores := func(lo, hi int, keys Span) matrix {
+		return s.p.Slice(lo*share, hi*share, keys.Start-seen.Start, keys.End-seen.Start)
+	}
 
-	r.eachPage(rows, longest, func(page *Page, lo, hi int, keys Span) {
-		kernel.MatMul(s.p.Slice(lo*share, hi*share, keys.Start, keys.End), band(s.stack, lo*share, hi*share), page.keysT.At(r.slot), nil)
+	r.eachPage(rows, seen, func(page *Page, lo, hi int, keys Span) {
+		kernel.MatMul(scores(lo, hi, keys), band(s.stack, lo*share, hi*share), page.keysT.At(r.slot), nil)
 	})
 	for i := range s.p.Rows {
-		position := r.forest.Positions[rows.Start+i/share]
-		row, keys := s.p.Row(i), r.sees(position, position+1)
-		start := aligned(keys.Start)
-		clear(row[:start])
-		hide(row[start:keys.Start])
-		kernel.Softmax(row[start:keys.End], r.Scale)
-		clear(row[keys.End:])
+		keys := r.seenBy(rows.Start + i/share)
+		hide(s.p.Row(i)[:keys.Start-seen.Start])
+		s.p.Ends[i] = int32(keys.End - seen.Start)
 	}
+	s.p.Weigh(r.Scale)
 	clear(s.stack.Data)
-	r.eachPage(rows, longest, func(page *Page, lo, hi int, keys Span) {
-		kernel.MatMulAdd(band(s.stack, lo*share, hi*share), s.p.Slice(lo*share, hi*share, keys.Start, keys.End), page.values.At(r.slot))
+	r.eachPage(rows, seen, func(page *Page, lo, hi int, keys Span) {
+		kernel.MatMulAdd(band(s.stack, lo*share, hi*share), scores(lo, hi, keys), page.values.At(r.slot))
 	})
+	s.p.Normalise(s.stack)
 	for i := range rows.Len() {
 		copy(part(y, rows.Start+i), s.stack.Data[i*share*r.Width:])
 	}
 }
 
+func (r *recalling) seenBy(row int) Span {
+	return r.sees(r.forest.Positions[row], r.forest.Positions[row]+1)
+}
+
 // readsPage reports whether a token attends to any of the page that starts at the position first.
-func (r recalling) readsPage(position int32, first int) bool {
+func (r *recalling) readsPage(position int32, first int) bool {
 	keys := r.sees(position, position+1)
 	return first < keys.End && keys.Start < first+PageTokens
 }
 
 // eachPage calls do, in the order of the path, for each run [lo, hi) of the rows that read one page,
 // with the positions in it that any of them sees.
-func (r recalling) eachPage(rows Span, longest int, do func(page *Page, lo, hi int, keys Span)) {
+func (r *recalling) eachPage(rows, seen Span, do func(page *Page, lo, hi int, keys Span)) {
 	positions, pages := r.forest.Positions[rows.Start:rows.End], r.forest.pages[rows.Start:rows.End]
-	for i, first := 0, 0; first < longest; i, first = i+1, first+PageTokens {
+	for i, first := seen.Start/PageTokens, seen.Start; first < seen.End; i, first = i+1, first+PageTokens {
 		for lo := 0; lo < len(positions); {
 			hi, last := lo, 0
 			for hi < len(positions) && r.readsPage(positions[hi], first) && pages[hi][i] == pages[lo][i] {

@@ -2,10 +2,7 @@ package op
 
 import "github.com/assay/assay/internal/nn/kernel"
 
-type roughScratch struct {
-	words, rest matrix
-	inverses    []float32
-}
+type roughScratch struct{ words, rest matrix }
 
 // forwardRoughly is forward with the operands of both products in pairs of BF16.
 func (a *attending) forwardRoughly(y matrix) {
@@ -14,22 +11,12 @@ func (a *attending) forwardRoughly(y matrix) {
 	a.packedValues.Pack(r.pairRows(a.values))
 	a.eachBlock(func(head int, rows []int32) {
 		a.makeRoom(rows)
-		kernel.MatMulPairs(a.p, pairColumns(&r.words, a.part(a.qkv, head, rows)), &a.packedKeysT, 0, nil)
+		kernel.MatMulPairs(a.p.Matrix, pairColumns(&r.words, a.part(a.qkv, head, rows)), &a.packedKeysT, 0, nil)
 		a.mask(head, rows)
-
-		padded := a.p
-		padded.Rows, padded.Cols = roundUp(a.p.Rows, kernel.PairRows), roundUp(a.p.Cols, kernel.PairBlock)
-		for len(a.ends) < padded.Rows {
-			a.ends = append(a.ends, int32(a.p.Cols))
-		}
-		r.inverses = append(r.inverses[:0], make([]float32, padded.Rows)...)
-		weights := kernel.SoftmaxPairs(padded, r.inverses, a.ends, a.Scale)
+		weights := a.p.WeighInPairs(a.Scale)
 		a.setPart(y, head, rows, func(out matrix) {
-			kernel.MatMulPairs(out, band(weights, 0, out.Rows), &a.packedValues, 0, nil)
-			for i := range out.Rows {
-				row := out.Data[i*out.Stride:][:out.Cols]
-				kernel.Scale(row, row, r.inverses[i])
-			}
+			kernel.MatMulPairs(out, weights, &a.packedValues, 0, nil)
+			a.p.Normalise(out)
 		})
 	})
 }
@@ -52,12 +39,12 @@ func roomForPairs(room *matrix, m matrix) matrix {
 
 // pairRows pairs the rows of m as the softmax pairs its columns, with zeros to fill the last block.
 func (r *roughScratch) pairRows(m matrix) matrix {
-	const half = kernel.PairBlock / 2
-	r.words = sized(r.words, blocks(m.Rows, kernel.PairBlock)*half, m.Cols)
-	for first := 0; first < m.Rows; first += kernel.PairBlock {
-		block := band(m, first, min(m.Rows, first+kernel.PairBlock))
-		if block.Rows < kernel.PairBlock {
-			r.rest = sized(r.rest, kernel.PairBlock, m.Cols)
+	const half = kernel.ScoreColumns / 2
+	r.words = sized(r.words, blocks(m.Rows, kernel.ScoreColumns)*half, m.Cols)
+	for first := 0; first < m.Rows; first += kernel.ScoreColumns {
+		block := band(m, first, min(m.Rows, first+kernel.ScoreColumns))
+		if block.Rows < kernel.ScoreColumns {
+			r.rest = sized(r.rest, kernel.ScoreColumns, m.Cols)
 			clear(r.rest.Data[block.Rows*m.Cols:])
 			copyRows(r.rest, block)
 			block = r.rest

@@ -22,7 +22,7 @@ func main() {
 		multiply("multiply", w, VFMADD231PS)
 		multiplyBFloat16(w)
 		spin(w)
-		softmaxRows(w)
+		exponentRows(w)
 		activations(w)
 		slopes(w)
 		arithmetic(w)

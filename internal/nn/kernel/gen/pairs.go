@@ -32,7 +32,7 @@ func pairs() {
 		})
 	})
 
-	functionIn(avx512, "exponentPairs", "func(x, inverses []float32, ends []int32, stride int, scale float32)", func() {
+	functionIn(avx512, "exponentPairs", exponentSignature, func() {
 		s, peaks := newStack(2 * width.lanes())
 		scale, sums := mul(scalar("scale"), constant(math.Log2E)), zeros(len(peaks))
 		offsets := mul(peaks, scale)
@@ -43,10 +43,7 @@ func pairs() {
 			return e
 		}
 		s.pass(2, func() { paired(exp(0), exp(1)).storeTo(s.cells(2, 0)) })
-		inverses := base("inverses")
-		for i, v := range div(constant(1), foldEach(VADDPS, sums)) {
-			VMOVSS(firstLanes(v), at(inverses, 4*i))
-		}
+		storeInverses(sums)
 	})
 }
 
@@ -60,7 +57,5 @@ func paired(lower, upper vec) vec {
 
 // roughExp2 is 2^t with a relative error of 1e-4, a twentieth of BF16's rounding.
 func roughExp2(t vec) vec {
-	const aboveFloor = 9
-	fraction := apply(func(ops ...Op) { VREDUCEPS(U8(aboveFloor), ops[1], ops[2]) }, t, t)
-	return apply(VSCALEFPS, polynomial(fraction, 0.99992522, 0.69583354, 0.22606716, 0.07802452), t)
+	return apply(VSCALEFPS, polynomial(fraction(t), 0.99992522, 0.69583354, 0.22606716, 0.07802452), t)
 }

@@ -55,12 +55,18 @@ type stack struct {
 func newStack(multiple int) (s stack, peaks vec) {
 	s = stack{[]Register{base("x")}, GP64(), GP64()}
 	ends, stride, common := base("ends"), byteStride("stride"), GP64()
+	MOVLQSX(at(ends, 0), common)
+	MOVQ(common, s.longest)
 	for len(s.rows) < width.lanes()/4 {
+		end := GP64()
+		MOVLQSX(at(ends, 4*len(s.rows)), end)
+		CMPQ(end, common)
+		CMOVQLT(end, common)
+		CMPQ(end, s.longest)
+		CMOVQGT(end, s.longest)
 		s.rows = append(s.rows, address(indexed(s.rows[len(s.rows)-1], stride, 1)))
 	}
-	MOVLQSX(at(ends, 0), common)
 	ANDQ(I8(-width.lanes()), common)
-	MOVLQSX(at(ends, 4*(len(s.rows)-1)), s.longest)
 	ADDQ(U8(multiple-1), s.longest)
 	ANDQ(I8(-multiple), s.longest)
 
@@ -107,24 +113,47 @@ func (v vec) storeTo(places vec) {
 	}
 }
 
-// softmaxRows adds each row's sum eight lanes at a time at either width, and so has softmax's bits.
-func softmaxRows(w isa) {
-	functionIn(w, "softmaxRows", "func(x []float32, ends []int32, stride int, scale float32)", func() {
+const exponentSignature = "func(x, inverses []float32, ends []int32, stride int, scale float32)"
+
+func exponentRows(w isa) {
+	functionIn(w, "exponentRows", exponentSignature, func() {
 		s, peaks := newStack(w.lanes())
 		scale, sums, cells := mul(scalar("scale"), constant(math.Log2E)), zeros(len(peaks)), s.cells(4, 0)
-		s.pass(1, func() {
-			e := ops.Exp2(mul(sub(cells, peaks), scale))
-			e.storeTo(cells)
-			if sums.plus(e); w.isWide() {
-				sums.plus(quarters(e, swapPairs))
-			}
-		})
+		exp2 := ops.Exp2
 		if w.isWide() {
-			sums = quarters(sums, firstPair)
+			exp2 = wideExp2
 		}
-		inverses := div(constant(1), foldEights(VADDPS, sums))
-		s.pass(1, func() { mul(inverses, cells).storeTo(cells) })
+		s.pass(1, func() {
+			e := exp2(mul(sub(cells, peaks), scale))
+			e.storeTo(cells)
+			sums.plus(e)
+		})
+		storeInverses(sums)
 	})
+}
+
+func storeInverses(sums vec) {
+	inverses := base("inverses")
+	for i, v := range div(constant(1), foldEach(VADDPS, sums)) {
+		VMOVSS(firstLanes(v), at(inverses, 4*i))
+	}
+}
+
+// wideExp2 is Exp2 with AVX-512's own instructions for the fraction and the exponent. Its polynomial is for [0, 1).
+func wideExp2(t vec) vec {
+	p := polynomial(fraction(t), 1, 0.693151312, 0.24016445, 0.0557999128, 0.00901703079, 0.00186712984)
+	for i := range p {
+		large := K()
+		VCMPPS(notLess, constant(-64)[0], t[i], large)
+		VSCALEFPS_Z(t[i], p[i], large, p[i])
+	}
+	return p
+}
+
+// fraction is how far t lies above its floor.
+func fraction(t vec) vec {
+	const aboveFloor = 9
+	return apply(func(ops ...Op) { VREDUCEPS(U8(aboveFloor), ops[1], ops[2]) }, t, t)
 }
 
 // beyond returns how far each lane at index lies beyond the end of each of so many rows.

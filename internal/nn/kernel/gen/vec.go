@@ -142,13 +142,6 @@ func fold(instruction func(...Op), v vec) vec {
 func foldEach(instruction func(...Op), v vec) vec {
 	if width.isWide() {
 		v = apply(instruction, v, quarters(v, swapPairs))
-	}
-	return foldEights(instruction, v)
-}
-
-// foldEights combines each eight lanes.
-func foldEights(instruction func(...Op), v vec) vec {
-	if width.isWide() {
 		v = apply(instruction, v, quarters(v, swapLanes))
 	} else {
 		v = apply(instruction, v, apply(func(ops ...Op) { VPERM2F128(U8(1), ops[0], ops[1], ops[2]) }, v, v))
@@ -157,8 +150,8 @@ func foldEights(instruction func(...Op), v vec) vec {
 	return apply(instruction, v, swapped(v, swapLanes))
 }
 
-// The orders that swap neighbours, swap neighbouring pairs, and repeat the first pair.
-const swapLanes, swapPairs, firstPair U8 = 0xb1, 0x4e, 0x44
+// The orders that swap neighbours, and neighbouring pairs.
+const swapLanes, swapPairs U8 = 0xb1, 0x4e
 
 // swapped reorders each four lanes, and quarters the four quarters of a wide vector.
 func swapped(v vec, order U8) vec { return apply(VPERMILPS, v, vec{order}) }

@@ -85,7 +85,7 @@ func (a *attending) eachBlock(do func(head int, rows []int32)) {
 // weigh sets a.p. Hidden keys get exactly 0, which leaves the bits of the later sums alone.
 func (a *attending) weigh(head int, rows []int32) {
 	a.makeRoom(rows)
-	kernel.MatMul(a.p.Matrix, a.stacked(a.qkv, head, rows), &a.packedKeysT, nil)
+	kernel.MatMul(a.p.Matrix, a.part(a.qkv, head, rows), &a.packedKeysT, nil)
 	a.mask(head, rows)
 	a.p.Weigh(a.Scale)
 }
@@ -121,11 +121,6 @@ func (a *attending) part(m matrix, head int, rows []int32) matrix {
 	if neighbours(rows) {
 		return m.Slice(int(rows[0]), int(last(rows))+1, head*a.Width, (head+1)*a.Width)
 	}
-	return a.stacked(m, head, rows)
-}
-
-// stacked is part, always as a copy. That fetches many rows from memory at once, where a product would wait for each few.
-func (a *attending) stacked(m matrix, head int, rows []int32) matrix {
 	a.stack = sized(a.stack, len(rows), a.Width)
 	for i, row := range rows {
 		copy(a.stack.Row(i), m.Row(int(row))[head*a.Width:])

@@ -22,7 +22,7 @@ func softmax() {
 		result(0, peak)
 
 		scale, sums := mul(scalar("scale"), constant(math.Log2E)), zeros(1)
-		exp := func(v vec) vec { return ops.Exp2(mul(sub(v, peak), scale)) }
+		exp := func(v vec) vec { return avx2.ops().Exp2(mul(sub(v, peak), scale)) }
 		last = exp(last)
 		sweepWhole(n, 3, func(w window) {
 			e := exp(w.load(x))
@@ -119,12 +119,8 @@ func exponentRows(w isa) {
 	functionIn(w, "exponentRows", exponentSignature, func() {
 		s, peaks := newStack(w.lanes())
 		scale, sums, cells := mul(scalar("scale"), constant(math.Log2E)), zeros(len(peaks)), s.cells(4, 0)
-		exp2 := ops.Exp2
-		if w.isWide() {
-			exp2 = wideExp2
-		}
 		s.pass(1, func() {
-			e := exp2(mul(sub(cells, peaks), scale))
+			e := w.ops().Exp2(mul(sub(cells, peaks), scale))
 			e.storeTo(cells)
 			sums.plus(e)
 		})
@@ -137,23 +133,6 @@ func storeInverses(sums vec) {
 	for i, v := range div(constant(1), foldEach(VADDPS, sums)) {
 		VMOVSS(firstLanes(v), at(inverses, 4*i))
 	}
-}
-
-// wideExp2 is Exp2 with AVX-512's own instructions for the fraction and the exponent. Its polynomial is for [0, 1).
-func wideExp2(t vec) vec {
-	p := polynomial(fraction(t), 1, 0.693151312, 0.24016445, 0.0557999128, 0.00901703079, 0.00186712984)
-	for i := range p {
-		large := K()
-		VCMPPS(notLess, constant(-64)[0], t[i], large)
-		VSCALEFPS_Z(t[i], p[i], large, p[i])
-	}
-	return p
-}
-
-// fraction is how far t lies above its floor.
-func fraction(t vec) vec {
-	const aboveFloor = 9
-	return apply(func(ops ...Op) { VREDUCEPS(U8(aboveFloor), ops[1], ops[2]) }, t, t)
 }
 
 // beyond returns how far each lane at index lies beyond the end of each of so many rows.

@@ -13,14 +13,18 @@ type Ops[V any] struct {
 	BySign                    func(sign, negative, positive V) V
 	Polynomial                func(x V, lowestFirst ...float64) V
 	ToExponent                func(x V) V // shifts the low bits into a float's exponent
+	OwnExp2                   func(t V) V // if set, stands for Exp2
 }
 
-// Exp2 is 2^t for t up to 0, with a relative error of 2e-7. It is zero below 2^-64.5, and passes NaN on.
+// Exp2 is 2^t for t up to 0, with a relative error of 2e-7. It is zero below about 2^-64, and passes NaN on.
 //
 // It splits t into a whole n and a fraction. Adding 1.5 * 2^23 rounds t and leaves n in the low bits, from where a shift
 // makes it an exponent. That exponent is biased so that the lowest n gives the bits of zero, and the polynomial for the
 // fraction is scaled to make up for it.
 func (o Ops[V]) Exp2(t V) V {
+	if o.OwnExp2 != nil {
+		return o.OwnExp2(t)
+	}
 	const lowest = -65
 	const rounder, unbias = 3<<22 - lowest, 1 << (127 + lowest)
 	t = o.AtLeast(t, o.Constant(lowest))

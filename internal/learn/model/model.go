@@ -60,6 +60,7 @@ func (m *Model) Apply(g *op.Graph, b *Batch, dropout float32) (hidden, logits *o
 	if m.tags != nil {
 		extra = append(extra, op.Lookup{Table: m.tags, IDs: &b.tags, PerToken: evidence.Channels})
 	}
+	b.input.FewKept = m.Kind == Path && (m.published == nil || !m.published.mean)
 	hidden = m.Network.Apply(g, &b.input, dropout, extra...)
 	if !m.Kind.Scores() {
 		return hidden, nil

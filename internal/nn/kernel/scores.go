@@ -23,7 +23,7 @@ type Scores struct {
 // inverse of each row's sum.
 type exponents func(x, inverses []float32, ends []int32, stride int, scale float32)
 
-// Reset makes room for rows x cols scores and their ends, reusing the storage.
+// Reset makes room for rows x cols scores, all of which count. It reuses the storage.
 func (s *Scores) Reset(rows, cols int) {
 	// The rows are an odd number of cache lines apart, and so spread over all the cache's sets.
 	height, stride := roundUp(rows, scoreRows), roundUp(cols, ScoreColumns)+cacheLine
@@ -32,6 +32,9 @@ func (s *Scores) Reset(rows, cols int) {
 	}
 	s.Matrix = Matrix{Data: s.Data[:height*stride], Rows: rows, Cols: cols, Stride: stride}
 	s.Ends, s.inverses = slices.Grow(s.Ends[:0], height)[:rows], slices.Grow(s.inverses[:0], height)[:height]
+	for i := range s.Ends {
+		s.Ends[i] = int32(cols)
+	}
 }
 
 // Weigh replaces each row by weights in the proportions of softmax(scale*row). [Scores.Normalise] finishes the softmax, which

@@ -31,8 +31,12 @@ type attentionScratch struct {
 }
 
 func (a *attending) prepare(p piece) {
-	a.piece, a.seen = p, Span{aligned(a.seenBy(p.rows[0]).Start), a.seenBy(last(p.rows)).End}
+	a.look(p)
 	a.keys, a.values = a.gather(a.keyColumn(a.group), &a.keyBuffer), a.gather(a.valueColumn(a.group), &a.valueBuffer)
+}
+
+func (a *attending) look(p piece) {
+	a.piece, a.seen = p, Span{aligned(a.seenBy(p.rows[0]).Start), a.seenBy(last(p.rows)).End}
 }
 
 // aligned moves the start of a softmax back, so that each key meets the same lane whatever rows share its block.
@@ -121,11 +125,7 @@ func (a *attending) part(m matrix, head int, rows []int32) matrix {
 	if neighbours(rows) {
 		return m.Slice(int(rows[0]), int(last(rows))+1, head*a.Width, (head+1)*a.Width)
 	}
-	a.stack = sized(a.stack, len(rows), a.Width)
-	for i, row := range rows {
-		copy(a.stack.Row(i), m.Row(int(row))[head*a.Width:])
-	}
-	return a.stack
+	return gatherRows(&a.stack, m.Slice(0, m.Rows, head*a.Width, (head+1)*a.Width), rows)
 }
 
 // setPart has set fill a head's columns of the rows of y.
@@ -136,9 +136,7 @@ func (a *attending) setPart(y matrix, head int, rows []int32, set func(part matr
 	}
 	a.stack = sized(a.stack, len(rows), a.Width)
 	set(a.stack)
-	for i, row := range rows {
-		copy(y.Row(int(row))[head*a.Width:], a.stack.Row(i))
-	}
+	scatterRows(y.Slice(0, y.Rows, head*a.Width, y.Cols), a.stack, rows)
 }
 
 func neighbours(rows []int32) bool { return int(last(rows)-rows[0]) == len(rows)-1 }

@@ -79,12 +79,7 @@ const (
 
 // attend gives each worker one key/value head of one piece of a chain at a time.
 func (g *Graph) attend(y, qkv matrix, forest *Forest, heads Heads) {
-	var pieces []piece
-	rows := g.wantedRows(heads, y.Rows)
-	for _, c := range slices.Concat(forest.trees...) {
-		pieces = heads.cut(pieces, c, rows, longestPiece)
-	}
-	forward := (*attending).forward
+	pieces, forward := heads.pieces(forest, g.wantedRows(heads, y.Rows)), (*attending).forward
 	if heads.Rough && heads.Width%2 == 0 && kernel.HasPairs() {
 		forward = (*attending).forwardRoughly
 	}
@@ -122,6 +117,14 @@ func (g *Graph) wantedRows(heads Heads, n int) []int32 {
 type piece struct {
 	rows []int32
 	path []Span
+}
+
+// pieces cuts some rows of a forest for the forward pass.
+func (h *Heads) pieces(forest *Forest, rows []int32) (pieces []piece) {
+	for _, c := range slices.Concat(forest.trees...) {
+		pieces = h.cut(pieces, c, rows, longestPiece)
+	}
+	return pieces
 }
 
 // cut appends those of the rows that are in a chain, as pieces that span at most size. Under a sliding window a few rows at

@@ -39,6 +39,38 @@ func attentionByHand(qkv matrix, query []float32, keys Span, scale float64) (y [
 	return y
 }
 
+func TestFoldedAttentionIsAttentionAndHasTheSameBitsInAnyBatch(t *testing.T) {
+	const width = 50
+	for precision, tolerance := range map[kernel.Precision]float64{kernel.Float32: 1e-5, kernel.Int8: 0.05} {
+		r := rig{rng: rand.New(rand.NewPCG(1, 2))}
+		f, wanted := branching(), []int32{16, 0, 3, 5, 7, 10, 3}
+		heads := Heads{Queries: 2, Keys: 2, Width: 32, Scale: 0.3, Wanted: &wanted}
+		x, w, bias := r.weight(f.Len(), width).Data, r.weight(192, width), r.weight(1, 192)
+		kernel.Scale(w.Data, w.Data, 0.2)
+		freeze(t, w, precision)
+		var folded, plain *Node
+		g, err := Build(func(g *Graph) {
+			in := g.Data(&x, width)
+			folded = g.Keep(g.Gather(g.FoldedAttention(in, w, bias, f, heads), &wanted))
+			plain = g.Keep(g.Gather(g.Attention(g.Linear(in, w, bias), f, heads), &wanted))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		run(t, g)
+		together := slices.Clone(g.Matrix(folded).Data)
+		for i, want := range g.Matrix(plain).Data {
+			if !(math.Abs(float64(together[i]-want)) <= tolerance) {
+				t.Fatalf("precision %d, cell %d: got %g, want %g", precision, i, together[i], want)
+			}
+		}
+		wanted, g.Workers = wanted[:1], func() int { return 3 }
+		if run(t, g); !slices.Equal(g.Matrix(folded).Data, together[:64]) {
+			t.Errorf("precision %d: a row that is wanted alone has other bits", precision)
+		}
+	}
+}
+
 // A text of several pieces is right, and a row has the same bits in another batch, on other cores, or wanted alone.
 func TestLongAttention(t *testing.T) {
 	const length, opening, other = longestPiece + 141, 77, 13

@@ -37,15 +37,9 @@ func (g *Graph) Project(x *Node, w, bias *Weight, heads Heads) *Node {
 		name: "project", inputs: []*Node{x}, cols: w.Rows,
 		forward: func(y matrix, x []matrix) {
 			g.linear(y.Slice(0, y.Rows, keys, y.Cols), x[0], w.frozen(), keys, bias.values())
-			rows := *heads.Wanted
-			wanted, queries = sized(wanted, len(rows), w.Cols), sized(queries, len(rows), keys)
-			for i, row := range rows {
-				copy(wanted.Row(i), x[0].Row(int(row)))
-			}
-			g.linear(queries, wanted, w.frozen(), 0, bias.values())
-			for i, row := range rows {
-				copy(y.Row(int(row)), queries.Row(i))
-			}
+			queries = sized(queries, len(*heads.Wanted), keys)
+			g.linear(queries, gatherRows(&wanted, x[0], *heads.Wanted), w.frozen(), 0, bias.values())
+			scatterRows(y, queries, *heads.Wanted)
 		},
 	})
 }

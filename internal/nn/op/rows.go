@@ -70,3 +70,19 @@ func (g *Graph) Column(x *Node, first, stride, length int) *Node {
 		},
 	})
 }
+
+// gatherRows returns a copy of some rows of m, in room's memory.
+func gatherRows(room *matrix, m matrix, rows []int32) matrix {
+	*room = sized(*room, len(rows), m.Cols)
+	for i, row := range rows {
+		copy(room.Row(i), m.Row(int(row)))
+	}
+	return *room
+}
+
+// scatterRows copies each row of gathered to the start of its row of m.
+func scatterRows(m, gathered matrix, rows []int32) {
+	for i, row := range rows {
+		copy(m.Row(int(row)), gathered.Row(i))
+	}
+}

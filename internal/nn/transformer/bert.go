@@ -52,8 +52,7 @@ func (m *bert) end(_ pass, x *op.Node) *op.Node { return x }
 
 func (l bertLayer) apply(p pass, i int, x *op.Node) *op.Node {
 	heads := p.heads(i, 1/math.Sqrt(float64(p.config.HeadWidth)))
-	attended := p.attend(i, p.project(x, l.qkv, heads), heads)
-	x, attended = p.narrow(i, x, attended)
+	x, attended := p.narrow(i, x, p.attendPlainly(x, l.qkv, heads))
 	x = l.attentionNorm.apply(p, p.add(x, p.linear(attended, l.attentionOutput)))
 
 	return l.outputNorm.apply(p, p.add(x, p.feedForward(x, l.intermediate, l.output)))

@@ -37,8 +37,9 @@ type Input struct {
 	// Kept lists the rows whose hidden states are wanted. The last layer does no further work on the others.
 	Kept []int32
 
-	// Cached says that a decoder's forest is one of cached segments. It is read once, when the graph is built.
-	Cached bool
+	// These are read once, when the graph is built.
+	FewKept bool // about one row of each text is kept, which the last layer may have a cheaper way for
+	Cached  bool // a decoder's forest is one of cached segments
 }
 
 // Reset empties the batch and keeps its memory.
@@ -102,6 +103,14 @@ func (p pass) heads(layer int, scale float64) op.Heads {
 
 func (p pass) project(x *op.Node, qkv Linear, heads op.Heads) *op.Node {
 	return p.Project(x, qkv.Weight, qkv.Bias, heads)
+}
+
+// attendPlainly is for an encoder that does nothing to its queries and keys before they meet.
+func (p pass) attendPlainly(x *op.Node, qkv Linear, heads op.Heads) *op.Node {
+	if p.in.FewKept {
+		return p.FoldedAttention(x, qkv.Weight, qkv.Bias, &p.in.Forest, heads)
+	}
+	return p.Attention(p.project(x, qkv, heads), &p.in.Forest, heads)
 }
 
 func (p pass) attend(layer int, qkv *op.Node, heads op.Heads) *op.Node {

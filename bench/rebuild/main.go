@@ -58,7 +58,7 @@ func rebuild() error {
 	if err != nil {
 		return err
 	}
-	from, err := withWindow(os.DirFS(base), window)
+	from, err := withReach(os.DirFS(base))
 	if err != nil {
 		return err
 	}

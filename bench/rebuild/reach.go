@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"testing/fstest"
 
 	"github.com/assay/assay/internal/learn/folder"
@@ -13,8 +14,16 @@ import (
 // window holds a question and a solution of 2,000 tokens as a large model counts them. Our small vocabulary needs more.
 const window = 4096
 
-// withWindow returns a Llama's folder with another window. Its positions are rotations, so no weight changes.
-func withWindow(files fs.FS, tokens int) (fs.FS, error) {
+// reach changes no weight, as positions are rotations. The first layer runs at every token and makes no use of distant ones,
+// so it slides, which Llama's format cannot say but Mistral's can. The last layer sees the whole text.
+var reach = map[string]any{
+	"max_position_embeddings": window,
+	"model_type":              "mistral", "num_key_value_heads": 2,
+	"sliding_window": 128, "layer_types": []string{"sliding_attention", "full_attention"},
+}
+
+// withReach returns the first release's folder with those settings.
+func withReach(files fs.FS) (fs.FS, error) {
 	manifest, err := model.ReadManifest(files)
 	if err != nil {
 		return nil, err
@@ -26,11 +35,12 @@ func withWindow(files fs.FS, tokens int) (fs.FS, error) {
 			return nil, err
 		}
 	}
-	config, err := transformer.ParseConfig(changed[transformer.ConfigFile].Data)
-	if err != nil {
+	var config map[string]any
+	if err := json.Unmarshal(changed[transformer.ConfigFile].Data, &config); err != nil {
 		return nil, err
 	}
-	config.Positions, manifest.Window = tokens, tokens
+	maps.Copy(config, reach)
+	manifest.Window = window
 	if changed[transformer.ConfigFile].Data, err = json.Marshal(config); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ type PackedInt8 struct {
 	// to a word and offset by 128, and then each column's scale.
 	data []uint32
 	k, n int
+	even []bool // for each block of columns; see [evenSet]
 }
 
 const panelRows = groupWords + 1
@@ -17,7 +18,8 @@ type int8Product func(c, start []float32, a, b []uint32, cStride, startStride, a
 
 // NewPackedInt8 returns a k x n operand of zeros.
 func NewPackedInt8(k, n int) *PackedInt8 {
-	return &PackedInt8{data: alignedOf[uint32](ceilDiv(k, groupSize) * panelRows * roundUp(n, active.int8Panel)), k: k, n: n}
+	words := ceilDiv(k, groupSize) * panelRows * roundUp(n, active.int8Panel)
+	return &PackedInt8{data: alignedOf[uint32](words), k: k, n: n, even: make([]bool, ceilDiv(n, ColumnBlock))}
 }
 
 func (p *PackedInt8) panel(column int) []uint32 {
@@ -25,8 +27,8 @@ func (p *PackedInt8) panel(column int) []uint32 {
 	return p.data[column/active.int8Panel*words:][:words]
 }
 
-// SetColumns sets the columns from first on to the rows of q. Different columns may be set concurrently.
-func (p *PackedInt8) SetColumns(first int, q *Quantised) {
+// setColumns sets the columns from first on to the rows of q. Different columns may be set concurrently.
+func (p *PackedInt8) setColumns(first int, q *Quantised) {
 	sameLength(p.k, q.k)
 	if first < 0 || first+q.rows > p.n {
 		panic("kernel: column out of range")
@@ -52,7 +54,11 @@ func MatMulInt8(c Matrix, a Quantised, b *PackedInt8, first int, bias []float32)
 		rows := min(height, c.Rows-i)
 		ahead, pace := prefetchPlan(4*len(b.panel(0)), 4*width*roundRows*panelRows/groupWords, ceilDiv(rows, tileRows))
 		for j := 0; j < c.Cols; j += width {
-			active.multiplyInt8(c.Data[i*c.Stride+j:], startOf(bias, j), a.Rows(i, i+rows).records, b.panel(first+j),
+			multiply := active.multiplyInt8
+			if b.even[(first+j)/ColumnBlock] {
+				multiply = active.even.multiply
+			}
+			multiply(c.Data[i*c.Stride+j:], startOf(bias, j), a.Rows(i, i+rows).records, b.panel(first+j),
 				c.Stride, 0, a.stride(), rows, min(width, c.Cols-j), ceilDiv(b.k, groupSize), ahead, pace)
 		}
 	}

@@ -16,7 +16,7 @@ func quantised(m Matrix) Quantised {
 
 func packInt8(w Matrix) *PackedInt8 {
 	p, q := NewPackedInt8(w.Cols, w.Rows), quantised(w)
-	p.SetColumns(0, &q)
+	p.setColumns(0, &q)
 	return p
 }
 
@@ -97,6 +97,39 @@ func TestRoundingIsFineAndAnOutlierSpoilsOnlyItsGroup(t *testing.T) {
 		near(t, "the outlier", x[3:4], got[3:4], 0.005)
 		near(t, "zeros", x[groupSize:], got[groupSize:2*groupSize], 0)
 		near(t, "the other groups", x[groupSize:], got[groupSize:], 0.025)
+	})
+}
+
+func TestOnlyColumnsWithoutOutliersAreEvened(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		const k, n = 6 * groupSize, 2*ColumnBlock + 5
+		w, bias, b := filled(n, k), normal(seeded(1), n), NewPackedInt8(k, n)
+		w.Row(ColumnBlock + 3)[70] = 500
+		want := make([][]float64, n)
+		for first := 0; first < n; first += ColumnBlock {
+			var q Quantised
+			b.Round(first, w.Slice(first, min(n, first+ColumnBlock), 0, k), &q)
+			for i := range q.rows {
+				want[first+i] = rounded(q, i)
+				near(t, "a rounded column", w.Row(first + i)[2*groupSize:], want[first+i][2*groupSize:], 0.025)
+			}
+		}
+		if can := active.even != nil; !slices.Equal(b.even, []bool{can, false, can}) {
+			t.Errorf("the even blocks are %v", b.even)
+		}
+		for _, rows := range []int{1, 2, 3, 4, 5, 6, 29} {
+			a, c := quantised(filled(rows, k)), filled(rows, n)
+			MatMulInt8(c, a, b, 0, bias)
+			for i := range rows {
+				sums := float64s(bias)
+				for term, v := range rounded(a, i) {
+					for j := range sums {
+						sums[j] += v * want[j][term]
+					}
+				}
+				near(t, "the product", c.Row(i), sums, 3e-5)
+			}
+		}
 	})
 }
 

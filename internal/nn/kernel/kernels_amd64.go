@@ -128,10 +128,13 @@ func multiplyInt8AVXVNNI(c []float32, start []float32, a []uint32, b []uint32, c
 func multiplyInt8AVX512VNNI(c []float32, start []float32, a []uint32, b []uint32, cStride int, startStride int, aDown int, rows int, cols int, depth int, ahead int, pace int)
 
 //go:noescape
+func multiplyInt8EvenAVX512VNNI(c []float32, start []float32, a []uint32, b []uint32, cStride int, startStride int, aDown int, rows int, cols int, depth int, ahead int, pace int)
+
+//go:noescape
 func quantiseAVX2(records []uint32, x []float32)
 
 //go:noescape
-func quantiseFullyAVX512(records []uint32, x []float32)
+func quantiseFullyAVX512(records []uint32, x []float32, least float32)
 
 //go:noescape
 func multiplyPairsAVX512(c []float32, start []float32, a []float32, b []float32, cStride int, startStride int, aDown int, aAcross int, rows int, cols int, depth int, ahead int)

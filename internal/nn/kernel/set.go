@@ -21,7 +21,8 @@ type set struct {
 	multiplyBFloat16 bfloat16Product
 	multiplyInt8     int8Product
 	quantise         func(records []uint32, x []float32)
-	pairs            *pairSet // may be nil
+	even             *evenSet // may be nil
+	pairs            *pairSet // likewise
 
 	add, mul    func(y, a, b []float32)
 	scale, axpy func(y, x []float32, s float32)

@@ -37,7 +37,8 @@ func avx512Set() set {
 	s.add, s.addRows, s.mul, s.scale, s.axpy = addAVX512, addRowsAVX512, mulAVX512, scaleAVX512, axpyAVX512
 	s.rotate, s.norm = rotateAVX512, normAVX512
 	if s.useVNNI(cpu.X86.HasAVX512VNNI, multiplyInt8AVX512VNNI, maxPanel) {
-		s.quantise = quantiseFullyAVX512
+		s.quantise = func(records []uint32, x []float32) { quantiseFullyAVX512(records, x, 128*leastScale) }
+		s.even = &evenSet{quantiseFullyAVX512, multiplyInt8EvenAVX512VNNI}
 	}
 	if cpu.X86.HasAVX512BF16 && !cpu.X86.HasAMXBF16 { // those with AMX have the instruction, but no faster than float32
 		s.pairs = &pairSet{pairAVX512, multiplyPairsAVX512, exponentPairsAVX512}

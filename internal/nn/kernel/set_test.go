@@ -19,7 +19,7 @@ func eachSet(t *testing.T, test func(t *testing.T)) {
 			s, _ := choose(supportedSets(), name)
 			if name == "wide" {
 				s.panel, s.multiply, s.multiplyBFloat16 = maxPanel, multiplyGo(maxPanel), multiplyBFloat16Go(maxPanel)
-				s.int8Panel, s.multiplyInt8, s.pairs = maxPanel, multiplyInt8Go(maxPanel), nil
+				s.int8Panel, s.multiplyInt8, s.even, s.pairs = maxPanel, multiplyInt8Go(maxPanel), nil, nil
 			} else if s.name != name {
 				t.Skipf("this processor or build has no %s kernels", name)
 			}

@@ -68,7 +68,7 @@ func (w *Weight) operand(precision kernel.Precision, source Source) (operand, er
 		return operand{int8: packed}, w.EachBlock(source, func(first int, rows kernel.Matrix) error {
 			bench := workbenches.Get().(*workbench)
 			defer workbenches.Put(bench)
-			packed.SetColumns(first, operand{int8: packed}.meet(rows, bench, alone).rounded)
+			packed.Round(first, rows, &bench.rounded)
 			return nil
 		})
 	case kernel.BFloat16:

@@ -13,6 +13,7 @@ type byteDot struct {
 	startWord int // of the record, where the sums start
 	add       func(unsigned, signed, sums VecVirtual)
 	finish    func(sums VecVirtual) // leaves 32-bit sums
+	even      bool                  // all the groups of a column have one scale
 }
 
 var (
@@ -30,6 +31,7 @@ var (
 		add:       func(unsigned, signed, sums VecVirtual) { VPDPBUSD(signed, unsigned, sums) },
 		finish:    func(VecVirtual) {},
 	}
+	evenVNNI = byteDot{vnni.startWord, vnni.add, vnni.finish, true}
 )
 
 func multiplyInt8(name string, w isa, dot byteDot) {
@@ -42,8 +44,24 @@ func multiplyInt8(name string, w isa, dot byteDot) {
 		}
 		p := plannedProduct(w)
 		p.addTerms = func(totals tile) { p.accumulateGroups(totals, dot, stack) }
+		if dot.even {
+			p.compute = func(rows int) tile { return p.scaledOnce(rows, dot) }
+		}
 		p.allTiles()
 	})
+}
+
+// scaledOnce sums a tile without its columns' scales, and then takes those of the first group.
+func (p *product) scaledOnce(rows int, dot byteDot) tile {
+	totals := make(tile, rows)
+	totals.each(func(row, half int, _ VecVirtual) {
+		totals[row][half] = p.vector()
+		VXORPS(totals[row][half], totals[row][half], totals[row][half])
+	})
+	p.accumulateGroups(totals, dot, Mem{})
+	results, scales := p.load(rows), p.pair(at(base("b"), formula.ScaleWord*2*p.bytes))
+	results.each(func(row, half int, v VecVirtual) { VFMADD231PS(scales[half], totals[row][half], v) })
+	return results
 }
 
 // accumulateGroups adds each group's integer sums to the tile's float32 totals. With only sixteen registers, the sums
@@ -81,14 +99,19 @@ func (p *product) accumulateGroups(totals tile, dot byteDot, stack Mem) {
 			ADDQ(U32(unroll*2*p.bytes), b)
 		})
 
-		columnScales := p.pair(at(b, 0))
+		var columnScales [2]VecVirtual
+		if !dot.even {
+			columnScales = p.pair(at(b, 0))
+		}
 		for row, sum := range sums {
 			rowScale := p.vector()
 			VBROADCASTSS(a.column(0)[row], rowScale)
 			for half, v := range sum {
 				dot.finish(v)
 				VCVTDQ2PS(v, v)
-				VMULPS(columnScales[half], v, v)
+				if !dot.even {
+					VMULPS(columnScales[half], v, v)
+				}
 				if p.isWide() {
 					VFMADD231PS(rowScale, v, totals[row][half])
 				} else {

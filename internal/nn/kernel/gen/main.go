@@ -33,6 +33,7 @@ func main() {
 	multiplyInt8("AVX2", avx2, inHalves)
 	multiplyInt8("AVXVNNI", avx2, vnni)
 	multiplyInt8("AVX512VNNI", avx512, vnni)
+	multiplyInt8("EvenAVX512VNNI", avx512, evenVNNI)
 	quantise()
 	quantiseFully()
 	pairs()

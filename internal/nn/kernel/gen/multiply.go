@@ -27,6 +27,7 @@ type product struct {
 	leisurely         bool     // that is at most a line
 	multiplyAdd       func(...Op)
 	addTerms          func(sums tile)
+	compute           func(rows int) tile // by default, load and addTerms
 }
 
 const multiplySignature = "func(c, start, a, b []float32, cStride, startStride, aDown, aAcross, rows, cols, depth, ahead int)"
@@ -61,6 +62,11 @@ func multiplyBFloat16(w isa) {
 func newProduct(w isa) *product {
 	p := &product{isa: w, multiplyAdd: VFMADD231PS, columns: w.edge(integer("cols"))}
 	p.c, p.start, p.a, p.rows = base("c"), base("start"), base("a"), integer("rows")
+	p.compute = func(rows int) tile {
+		sums := p.load(rows)
+		p.addTerms(sums)
+		return sums
+	}
 	return p
 }
 
@@ -129,9 +135,7 @@ func (p *product) tiles(done LabelRef) {
 }
 
 func (p *product) tile(rows int) {
-	sums := p.load(rows)
-	p.addTerms(sums)
-	p.store(sums)
+	p.store(p.compute(rows))
 	down := integer("aDown")
 	IMUL3Q(U8(4*rows), down, down)
 	ADDQ(down, p.a)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -91,10 +90,11 @@ func storeSums(records Register, group vec) {
 
 // quantiseFully is for VNNI, whose sums cannot overflow. It works on several groups side by side.
 func quantiseFully() {
-	functionIn(avx512, "quantiseFully", "func(records []uint32, x []float32)", func() {
+	functionIn(avx512, "quantiseFully", "func(records []uint32, x []float32, least float32)", func() {
 		records, x, groups := base("records"), base("x"), length("x")
 		SHRQ(U8(bits.TrailingZeros(formula.GroupSize)), groups)
 		order := vec{table("widePackOrder", width.lanes(), func(i int) uint32 { return uint32(i/4 + i%4*4) })}.inRegisters()
+		least := turned(scalar("least"), 1)
 		for _, n := range []int{4, 2, 1} {
 			countDown(groups, n, func() {
 				store := func(move func(...Op), v vec, word int) {
@@ -110,7 +110,7 @@ func quantiseFully() {
 					}
 				}
 				// With the sign turned round to the lowest bit, unsigned integers compare by size, and a NaN is the largest of all.
-				largest := apply(VPMAXUD, turned(parts[0], 1), pattern(math.Float32bits(128*formula.LeastScale)<<1))
+				largest := apply(VPMAXUD, turned(parts[0], 1), least)
 				for _, part := range parts[1:] {
 					largest.update(VPMAXUD, largest, turned(part, 1))
 				}

@@ -315,7 +315,7 @@ def main() -> None:
         if task == "make":
             make_reward_model(folder, request["layers"])
         elif task == "run":
-            measure(ways[request["way"]], calls)  # it compiles for each new shape, which a long run would soon have met
+            measure(ways[request["way"]], calls)  # untimed, as on Assay's side; it also compiles for new shapes
             reply = measure(ways[request["way"]], calls)
         else:
             ways = reward_ways(folder) if task == "reward" else ways_of(task, calls[0])

@@ -68,8 +68,12 @@ func report(w io.Writer, sides []Side, speeds [][]float64, unit string) error {
 	return table.Flush()
 }
 
-// PerSecond returns the speed of work on so many items.
+// PerSecond returns the speed of work on so many items, the second time that it runs. The first wakes the cores and fills the
+// caches, as in the middle of a long file.
 func PerSecond(items int, work func() error) (float64, error) {
+	if err := work(); err != nil {
+		return 0, err
+	}
 	start := time.Now()
 	err := work()
 	return float64(items) / time.Since(start).Seconds(), err

@@ -6,7 +6,7 @@
 // Each loop exists in plain Go, beside the function that calls it, and on amd64 and arm64 also in assembly, which the
 // programs in gen write. One set is chosen when the process starts, and [Name] tells which:
 //
-//	avx512  the AVX2 set, with the products, activations and attention's softmax twice as wide
+//	avx512  the AVX2 set, with the loops that matter most twice as wide
 //	avx2    AVX2 and FMA
 //	neon    any arm64
 //	go      plain Go, for every other processor

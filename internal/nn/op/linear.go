@@ -25,25 +25,6 @@ func (g *Graph) Linear(x *Node, w, bias *Weight) *Node {
 	})
 }
 
-// Project is [Graph.Linear] for the input of an attention layer: (T,C), ((H+2G)D,C) → (T,(H+2G)D). With a frozen weight it
-// leaves stale the queries of the rows that are not wanted.
-func (g *Graph) Project(x *Node, w, bias *Weight, heads Heads) *Node {
-	keys := heads.keyColumn(0)
-	if heads.Wanted == nil || w.frozen == nil || keys%kernel.ColumnBlock != 0 {
-		return g.Linear(x, w, bias)
-	}
-	var wanted, queries matrix
-	return g.add(layer{
-		name: "project", inputs: []*Node{x}, cols: w.Rows,
-		forward: func(y matrix, x []matrix) {
-			g.linear(y.Slice(0, y.Rows, keys, y.Cols), x[0], w.frozen(), keys, bias.values())
-			queries = sized(queries, len(*heads.Wanted), keys)
-			g.linear(queries, gatherRows(&wanted, x[0], *heads.Wanted), w.frozen(), 0, bias.values())
-			scatterRows(y, queries, *heads.Wanted)
-		},
-	})
-}
-
 // A workbench holds what a product needs for a patch of rows, small enough to stay in the cache.
 type workbench struct {
 	rounded kernel.Quantised

@@ -231,7 +231,7 @@ def openvino_ways(calibration: list[Text] | None = None) -> dict[str, Way]:
         "ONNX export": ov.Core().read_model(hf_hub_download(ONNX_EXPORT, "onnx/model.onnx")),
         "own conversion": converted_for_openvino(),
     }
-    ways = {}
+    ways: dict[str, Way] = {}
     for source, model in sources.items():
         forms = {f"float32, {source}": (model, "f32")}
         if calibration:
@@ -285,7 +285,7 @@ def measure(way: Way, calls: list[list[Text]]) -> dict[str, float]:
 
 
 def finalists(ways: dict[str, Way], calls: list[list[Text]]) -> list[str]:
-    """Return the fastest way of each library and precision. Each is timed twice, so that one disturbance does not decide."""
+    """Return the fastest way of each library and precision. Each is timed twice, in case of a disturbance."""
     next(iter(ways.values()))(calls[0][:16])
     # Without instructions for it, bfloat16 is so slow that a few texts settle the matter.
     trial = {name: min(measure(way, [calls[0][:4]])["seconds"] for _ in range(2)) for name, way in ways.items()}

@@ -12,10 +12,12 @@ func LayerNorm(y, x, gain, bias []float32, eps float32) {
 
 func norm(y, x, gain, bias []float32, eps float32, centred bool) {
 	n := len(gain)
-	if sameLength(len(y), len(x)); len(x) == 0 {
+	sameLength(len(y), len(x))
+	if len(x) == 0 {
 		return
 	}
-	if sameLength(len(x), roundUp(len(x), n)); active.norm != nil {
+	sameLength(len(x), roundUp(len(x), n))
+	if active.norm != nil {
 		active.norm(y, x, gain, bias, eps, centred)
 		return
 	}

@@ -41,11 +41,7 @@ func (p *Packed) Reset(k, n int) (parts int) {
 	if k < 0 || n < 0 {
 		panic(fmt.Sprintf("kernel: cannot pack a %d x %d matrix", k, n))
 	}
-	size := k * roundUp(n, active.panel)
-	if size > cap(p.data) {
-		p.data = Aligned(max(size, cap(p.data)+cap(p.data)/4)) // attention's operands grow a little at a time
-	}
-	p.data, p.k, p.n = p.data[:size], k, n
+	p.data, p.k, p.n = Resized(p.data, k*roundUp(n, active.panel)), k, n
 	return ceilDiv(k, partSide) * ceilDiv(n, partSide)
 }
 
@@ -109,6 +105,15 @@ func copyRowsGo(dst, src []float32, dstStride, srcStride, rows, cols int) {
 
 // Aligned returns n zeros that start on a cache line, so that no vector load straddles two.
 func Aligned(n int) []float32 { return alignedOf[float32](n) }
+
+// Resized returns n aligned numbers of any value, in data's memory if that is large enough. New memory has room to spare, since
+// attention's blocks grow a little at a time.
+func Resized(data []float32, n int) []float32 {
+	if n > cap(data) {
+		data = Aligned(max(n, cap(data)+cap(data)/4))
+	}
+	return data[:n]
+}
 
 func alignedOf[T float32 | uint32](n int) []T {
 	data := make([]T, n+cacheLine-1)

@@ -27,10 +27,7 @@ type exponents func(x, inverses []float32, ends []int32, stride int, scale float
 func (s *Scores) Reset(rows, cols int) {
 	// The rows are an odd number of cache lines apart, and so spread over all the cache's sets.
 	height, stride := roundUp(rows, scoreRows), roundUp(cols, ScoreColumns)+cacheLine
-	if height*stride > cap(s.Data) {
-		s.Data = Aligned(max(height*stride, cap(s.Data)+cap(s.Data)/4)) // blocks grow a little at a time
-	}
-	s.Matrix = Matrix{Data: s.Data[:height*stride], Rows: rows, Cols: cols, Stride: stride}
+	s.Matrix = Matrix{Data: Resized(s.Data, height*stride), Rows: rows, Cols: cols, Stride: stride}
 	s.Ends, s.inverses = slices.Grow(s.Ends[:0], height)[:rows], slices.Grow(s.inverses[:0], height)[:height]
 	for i := range s.Ends {
 		s.Ends[i] = int32(cols)

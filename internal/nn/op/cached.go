@@ -110,9 +110,9 @@ func (r *recalling) seenBy(row int) Span {
 	return r.sees(r.forest.Positions[row], r.forest.Positions[row]+1)
 }
 
-// readsPage reports whether a token attends to any of the page that starts at the position first.
-func (r *recalling) readsPage(position int32, first int) bool {
-	keys := r.sees(position, position+1)
+// readsPage reports whether a row attends to any of the page that starts at the position first.
+func (r *recalling) readsPage(row, first int) bool {
+	keys := r.seenBy(row)
 	return first < keys.End && keys.Start < first+PageTokens
 }
 
@@ -123,7 +123,7 @@ func (r *recalling) eachPage(rows, seen Span, do func(page *Page, lo, hi int, ke
 	for i, first := seen.Start/PageTokens, seen.Start; first < seen.End; i, first = i+1, first+PageTokens {
 		for lo := 0; lo < len(positions); {
 			hi, last := lo, 0
-			for hi < len(positions) && r.readsPage(positions[hi], first) && pages[hi][i] == pages[lo][i] {
+			for hi < len(positions) && r.readsPage(rows.Start+hi, first) && pages[hi][i] == pages[lo][i] {
 				last = max(last, int(positions[hi]))
 				hi++
 			}

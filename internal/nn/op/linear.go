@@ -156,8 +156,5 @@ func (g *Graph) sumRows(total []float32, rows int, add func(sum []float32, row i
 
 // sized returns a dense matrix of the given shape, in m's memory if that is large enough.
 func sized(m matrix, rows, cols int) matrix {
-	if cap(m.Data) < rows*cols {
-		m.Data = kernel.Aligned(max(rows*cols, cap(m.Data)+cap(m.Data)/4)) // attention's blocks grow a little at a time
-	}
-	return kernel.Dense(m.Data[:rows*cols], rows, cols)
+	return kernel.Dense(kernel.Resized(m.Data, rows*cols), rows, cols)
 }

@@ -54,7 +54,7 @@ func (g *Graph) FoldedAttention(x *Node, w, bias *Weight, forest *Forest, heads 
 
 // keyWeights returns each head's K, (D,C). A frozen weight can only be multiplied by, so it meets the identity.
 func (g *Graph) keyWeights(w *Weight, heads Heads) []kernel.Packed {
-	identity, columns := sized(matrix{}, w.Cols, w.Cols), sized(matrix{}, w.Cols, heads.Width)
+	identity, columns := kernel.Dense(kernel.Aligned(w.Cols*w.Cols), w.Cols, w.Cols), sized(matrix{}, w.Cols, heads.Width)
 	for i := range w.Cols {
 		identity.Row(i)[i] = 1
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -16,9 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for _, name := range []string{"ASSAY_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"} {
-		_ = os.Unsetenv(name)
-	}
+	testserver.HideSettings()
 	m.Run()
 }
 

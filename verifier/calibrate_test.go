@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/internal/testkit/testbase"
+	"github.com/assay/assay/internal/testkit/testenv"
 	"github.com/assay/assay/tasks"
 	"github.com/assay/assay/verifier"
 )
@@ -45,9 +46,9 @@ func TestCalibrateChangesNoWeight(t *testing.T) {
 func TestCalibrateRefusesWhatCannotBeFitted(t *testing.T) {
 	m, records := verifier.Default(), testbase.Problems(t, tasks.Test, 2)
 	_, err := m.Calibrate(t.Context(), []assay.Record{{Samples: []assay.Sample{{Solution: assay.Solution{Text: "#### 1"}}}}}, verifier.Calibration{})
-	wantError(t, err, "nothing to calibrate on")
+	testenv.WantError(t, err, "nothing to calibrate on")
 	_, err = m.Calibrate(t.Context(), records, verifier.Calibration{Voting: &assay.Voting{Power: -1}})
-	wantError(t, err, "power")
+	testenv.WantError(t, err, "power")
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err = m.Calibrate(ended, records, verifier.Calibration{}); !errors.Is(err, context.Canceled) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/internal/testkit/testbase"
+	"github.com/assay/assay/internal/testkit/testenv"
 	"github.com/assay/assay/tasks"
 	"github.com/assay/assay/verifier"
 )
@@ -53,7 +54,7 @@ func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {
 			must(t, err)
 			must(t, damage(filepath.Join(folder, name), data))
 			_, err = verifier.Load(folder)
-			wantError(t, err, folder, name)
+			testenv.WantError(t, err, folder, name)
 		}
 	}
 }
@@ -61,10 +62,10 @@ func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {
 func TestLoadRefusesABaseAndALaterFormat(t *testing.T) {
 	folder := testbase.Folder(t, testbase.BERT)
 	_, err := verifier.Load(folder)
-	wantError(t, err, "no trained head")
+	testenv.WantError(t, err, "no trained head")
 	must(t, os.WriteFile(filepath.Join(folder, "assay.json"), []byte(`{"format": 99, "kind": {}}`), 0o666))
 	_, err = verifier.Load(folder)
-	wantError(t, err, "format is 99")
+	testenv.WantError(t, err, "format is 99")
 }
 
 func TestTrainingWritesOnlyItsOwnFolder(t *testing.T) {
@@ -72,7 +73,7 @@ func TestTrainingWritesOnlyItsOwnFolder(t *testing.T) {
 	s := tiny(2)
 	s.Out = testbase.Folder(t, testbase.BERT)
 	_, err := verifier.Train(t.Context(), records, s)
-	wantError(t, err, "not written by Assay")
+	testenv.WantError(t, err, "not written by Assay")
 	if entries, _ := os.ReadDir(s.Out); len(entries) != 3 {
 		t.Errorf("the folder now holds %v", entries)
 	}
@@ -85,6 +86,6 @@ func TestTrainingWritesOnlyItsOwnFolder(t *testing.T) {
 		}
 	}
 	train(t, records, s)
-	wantError(t, err, "another run")
+	testenv.WantError(t, err, "another run")
 	train(t, records, second)
 }

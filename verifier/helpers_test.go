@@ -1,7 +1,6 @@
 package verifier_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/assay/assay"
@@ -40,14 +39,5 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got %v, want an error with %q", err, part)
-		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
+	"github.com/assay/assay/internal/testkit/testenv"
 	"github.com/assay/assay/verifier"
 )
 
@@ -109,13 +110,13 @@ func TestLossesRefuseWhatDoesNotFit(t *testing.T) {
 	}
 	three, four, whole := vector("a", tensor.Float32, 3), vector("b", tensor.Float32, 4), vector("c", tensor.Int, 3)
 	_, err := verifier.StepLoss(three, four, nil)
-	wantError(t, err, "StepLoss", "shape")
+	testenv.WantError(t, err, "StepLoss", "shape")
 	_, err = verifier.PathLoss(three, nil, nil)
-	wantError(t, err, "nil")
+	testenv.WantError(t, err, "nil")
 	_, err = verifier.CrossEntropyLoss(three, whole, nil)
-	wantError(t, err, "int")
+	testenv.WantError(t, err, "int")
 	_, err = verifier.LanguageLoss(three, three, three)
-	wantError(t, err, "vocabulary")
+	testenv.WantError(t, err, "vocabulary")
 	_, err = verifier.CombinedLoss(three, nil, nil)
-	wantError(t, err, "scalar")
+	testenv.WantError(t, err, "scalar")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/internal/testkit/testbase"
+	"github.com/assay/assay/internal/testkit/testenv"
 	"github.com/assay/assay/tasks"
 	"github.com/assay/assay/verifier"
 )
@@ -45,5 +46,5 @@ func TestSoftLabelsAreLearnt(t *testing.T) {
 
 	records[0].Samples[0].SoftLabel.Value = math.NaN()
 	_, err := verifier.Train(t.Context(), records, s)
-	wantError(t, err, "record 1, sample 1", "not a chance")
+	testenv.WantError(t, err, "record 1, sample 1", "not a chance")
 }

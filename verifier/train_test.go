@@ -86,7 +86,7 @@ func TestLearnsFromOneUnlabelledSolutionAQuestion(t *testing.T) {
 	s := tiny(1)
 	s.Loss = verifier.Pairwise
 	_, err := verifier.Train(t.Context(), records, s)
-	wantError(t, err, "pairwise", "600")
+	testenv.WantError(t, err, "pairwise", "600")
 }
 
 func TestStepLabelsAreLearnt(t *testing.T) {
@@ -129,9 +129,9 @@ func TestTrainingRepeatsOnAnyNumberOfCoresAndAcrossInterruptions(t *testing.T) {
 	other := s
 	other.Seed++
 	_, err := verifier.Train(t.Context(), records, other)
-	wantError(t, err, "seed")
+	testenv.WantError(t, err, "seed")
 	_, err = verifier.Train(t.Context(), records[1:], s)
-	wantError(t, err, "data")
+	testenv.WantError(t, err, "data")
 
 	s.Progress = nil
 	if resumed := train(t, records, s); !bytes.Equal(weights(t, resumed), weights(t, unbroken)) {
@@ -212,7 +212,7 @@ func TestTrainingRefuses(t *testing.T) {
 		s := tiny(1)
 		change(&s)
 		_, err := verifier.Train(t.Context(), records, s)
-		wantError(t, err, want)
+		testenv.WantError(t, err, want)
 	}
 
 	for i, r := range records {
@@ -220,7 +220,7 @@ func TestTrainingRefuses(t *testing.T) {
 	}
 	records[0].Samples = append(records[0].Samples, assay.Sample{Solution: assay.Solution{Text: "It is 0"}, CutOff: true})
 	_, err := verifier.Train(t.Context(), records, tiny(1))
-	wantError(t, err, "40 right", "0 wrong")
+	testenv.WantError(t, err, "40 right", "0 wrong")
 }
 
 func TestRealBasesTrainAndScore(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay"
 	"github.com/assay/assay/internal/testkit/testbase"
+	"github.com/assay/assay/internal/testkit/testenv"
 )
 
 // recite runs a request against a model that always wants to write the next token of script.
@@ -107,11 +108,11 @@ func TestLogProbsAreThoseOfDrawing(t *testing.T) {
 func TestTheWindow(t *testing.T) {
 	g, long := openRandom(t, Settings{}), strings.Repeat("1", 200)
 	_, err := g.Generate(t.Context(), assay.Request{Problem: assay.Problem{Question: long}})
-	wantError(t, err, "window holds 192")
+	testenv.WantError(t, err, "window holds 192")
 	_, err = g.LogProbs(t.Context(), question, long)
-	wantError(t, err, "window holds 192")
+	testenv.WantError(t, err, "window holds 192")
 	_, err = openRandom(t, Settings{CacheBytes: 3 * randomPageBytes}).Generate(t.Context(), assay.Request{Problem: assay.Problem{Question: long[:99]}})
-	wantError(t, err, "a cache of this size holds 64")
+	testenv.WantError(t, err, "a cache of this size holds 64")
 
 	prompt := len(must(g.layout.encode(g.prompt, question.Question)))
 	for prefix, want := range map[string]int{"": 192 - prompt, long: 0} {
@@ -142,13 +143,6 @@ func TestOpenRefuses(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := Open(t.Context(), folder, c.Settings)
-		wantError(t, err, want)
-	}
-}
-
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want an error with %q", err, want)
+		testenv.WantError(t, err, want)
 	}
 }

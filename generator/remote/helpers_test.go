@@ -1,7 +1,6 @@
 package remote_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -11,9 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for _, name := range []string{"ASSAY_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"} {
-		_ = os.Unsetenv(name)
-	}
+	testserver.HideSettings()
 	m.Run()
 }
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"github.com/assay/assay/internal/testkit/testenv"
 )
 
 var weightsBlob = "blobs/" + etagOf("model.safetensors", weights)
@@ -80,7 +82,7 @@ func TestWrongBytesAreNeverKept(t *testing.T) {
 	h := newHub(t)
 	h.onWeights(-1, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "x"+weights[1:]) })
 	_, err := resolve(t, nil)
-	wantError(t, err, "model.safetensors: the download does not match its checksum")
+	testenv.WantError(t, err, "model.safetensors: the download does not match its checksum")
 	for _, name := range []string{weightsBlob, weightsBlob + ".incomplete", "refs/main"} {
 		if _, err := os.Stat(h.path(name)); err == nil {
 			t.Errorf("%s exists", name)
@@ -92,7 +94,7 @@ func TestServerThatNeverFinishes(t *testing.T) {
 	h := newHub(t)
 	h.onWeights(-1, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, weights[:1000]) })
 	_, err := resolve(t, nil)
-	wantError(t, err, "broken off after 1000 of 10000 bytes")
+	testenv.WantError(t, err, "broken off after 1000 of 10000 bytes")
 }
 
 func stall(w http.ResponseWriter, r *http.Request) {

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/assay/assay/internal/testkit/testenv"
 )
 
 func TestCacheLayoutIsPythons(t *testing.T) {
@@ -48,7 +50,7 @@ func TestCacheServesWhenTheHubCannot(t *testing.T) {
 	h := newHub(t)
 	t.Setenv("HF_HUB_OFFLINE", "Yes")
 	_, err := Resolve(t.Context(), model, nil)
-	if wantError(t, err, "offline mode is on"); h.count("/resolve") != 0 {
+	if testenv.WantError(t, err, "offline mode is on"); h.count("/resolve") != 0 {
 		t.Error("offline mode made a request")
 	}
 	t.Setenv("HF_HUB_OFFLINE", "0")
@@ -73,7 +75,7 @@ func TestCacheServesWhenTheHubCannot(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = resolve(t, nil)
-	wantError(t, err, "cannot reach")
+	testenv.WantError(t, err, "cannot reach")
 }
 
 func TestOneCommitForAllFiles(t *testing.T) {
@@ -116,7 +118,7 @@ func TestShards(t *testing.T) {
 	wantFile(t, filepath.Join(folder, "2.safetensors"), "two")
 	writeFile(t, filepath.Join(folder, "model.safetensors.index.json"), `{"weight_map":{"a":"../outside"}}`)
 	_, err = Resolve(t.Context(), model, nil)
-	wantError(t, err, "not a safe file name")
+	testenv.WantError(t, err, "not a safe file name")
 }
 
 func TestWhatIsMissingIsNamed(t *testing.T) {
@@ -133,7 +135,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		model:              "owner/model: it has no model.safetensors (only safetensors",
 	} {
 		_, err := Resolve(t.Context(), name, nil)
-		if wantError(t, err, want); !errors.Is(err, fs.ErrNotExist) {
+		if testenv.WantError(t, err, want); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%q: %v does not match fs.ErrNotExist", name, err)
 		}
 	}
@@ -142,7 +144,7 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 		t.Errorf("an existing folder gave %q, %v", folder, err)
 	}
 	_, err := Resolve(t.Context(), "owner/model/config.json", nil)
-	wantError(t, err, "is a file")
+	testenv.WantError(t, err, "is a file")
 }
 
 func TestBadDescriptions(t *testing.T) {
@@ -170,7 +172,7 @@ func TestBadDescriptions(t *testing.T) {
 			}
 		})
 		_, err := resolve(t, nil)
-		wantError(t, err, c.want)
+		testenv.WantError(t, err, c.want)
 		if made, _ := os.ReadDir(h.cache); len(made) > 0 {
 			t.Errorf("%s: %s left %v in the cache", c.header, c.value, made)
 		}
@@ -215,7 +217,7 @@ func TestEnvironment(t *testing.T) {
 	t.Setenv("HOME", "")
 	t.Setenv("USERPROFILE", "")
 	_, err := newClient()
-	wantError(t, err, "set HF_HOME")
+	testenv.WantError(t, err, "set HF_HOME")
 	t.Setenv("USERPROFILE", home)
 	for _, c := range []struct{ name, value, want string }{ // each overrides those before it
 		{"HOME", home, ".cache/huggingface/hub"},
@@ -231,7 +233,7 @@ func TestEnvironment(t *testing.T) {
 	}
 	t.Setenv("HF_ENDPOINT", "no-scheme")
 	_, err = newClient()
-	wantError(t, err, "HF_ENDPOINT")
+	testenv.WantError(t, err, "HF_ENDPOINT")
 }
 
 func FuzzParseRepo(f *testing.F) {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/assay/assay/internal/testkit/testenv"
 )
 
 func TestARefusalComesBeforeTheWeights(t *testing.T) {
@@ -17,7 +19,7 @@ func TestARefusalComesBeforeTheWeights(t *testing.T) {
 		}
 		return errors.New("too large")
 	}}.Resolve(t.Context(), model, nil)
-	if wantError(t, err, "owner/model: too large"); h.count("model.safetensors") != 0 {
+	if testenv.WantError(t, err, "owner/model: too large"); h.count("model.safetensors") != 0 {
 		t.Errorf("the weights were asked for: %q", h.requests)
 	}
 }
@@ -101,7 +103,7 @@ func TestAnExpiredToken(t *testing.T) {
 		}
 	})
 	_, err := Resolve(t.Context(), "owner/private", nil)
-	wantError(t, err, "may have expired")
+	testenv.WantError(t, err, "may have expired")
 }
 
 // A cache that AutoModel filled has no pooling files, whether or not the model has them.
@@ -119,7 +121,7 @@ func TestACacheMustKnowWhatAModelLacks(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := needs.Resolve(t.Context(), model, nil)
-		wantError(t, err, "its 1_Pooling/config.json is not in the cache")
+		testenv.WantError(t, err, "its 1_Pooling/config.json is not in the cache")
 		mustResolve(t) // others do not need it
 	}
 }

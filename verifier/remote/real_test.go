@@ -58,7 +58,7 @@ func TestRealReranker(t *testing.T) {
 	agree(t, served, local, 0.01, assay.Solution{Text: "Nobody knows."}, right, wrong, assay.Solution{Text: "It is [SEP] 9, café."})
 
 	_, err = served.Score(t.Context(), problem, []assay.Solution{right, {Text: strings.Repeat("It is 9. ", 200)}})
-	wantError(t, err, "too large")
+	testenv.WantError(t, err, "too large")
 }
 
 // SmolLM2 was never taught to judge steps, but its chances of + and - must be the same wherever it runs.

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/assay/assay"
+	"github.com/assay/assay/internal/testkit/testenv"
 	"github.com/assay/assay/internal/testkit/testserver"
 	"github.com/assay/assay/steps"
 	"github.com/assay/assay/verifier/remote"
@@ -69,15 +70,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got %v, want an error with %q", err, part)
-		}
-	}
-}
-
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
 
 func TestEveryRouteScores(t *testing.T) {
@@ -122,7 +114,7 @@ func TestLongTextIsNeverCut(t *testing.T) {
 		}
 	}
 	_, _, err := open(t, config{Kind: testserver.SGLang, Head: testserver.ChatHead, Truncates: true}, remote.Settings{})
-	wantError(t, err, "--allow-auto-truncate")
+	testenv.WantError(t, err, "--allow-auto-truncate")
 }
 
 func TestADamagedReplyIsNoScore(t *testing.T) {
@@ -193,20 +185,20 @@ func TestTheKeyIsNeverShown(t *testing.T) {
 		}
 	}
 	_, _, err := open(t, config{Kind: testserver.TEI, Labels: []string{key, "other"}}, remote.Settings{})
-	wantError(t, err, "***", "--model-label")
+	testenv.WantError(t, err, "***", "--model-label")
 }
 
 func TestOpenSaysWhatIsMissing(t *testing.T) {
 	_, _, err := open(t, config{Kind: testserver.VLLM, Head: testserver.NextToken}, remote.Settings{})
-	wantError(t, err, "as chat: /classify", "as pair: /score", "--model-form")
+	testenv.WantError(t, err, "as chat: /classify", "as pair: /score", "--model-form")
 	_, _, err = open(t, config{Kind: testserver.SGLang, Head: testserver.ChatHead}, remote.Settings{})
-	wantError(t, err, "--model-files")
+	testenv.WantError(t, err, "--model-files")
 	_, _, err = open(t, config{Kind: testserver.VLLM}, remote.Settings{Model: "huge"})
-	wantError(t, err, `no model "huge", only tiny`)
+	testenv.WantError(t, err, `no model "huge", only tiny`)
 	_, _, err = open(t, config{Kind: testserver.VLLM, Head: testserver.ChatHead, Labels: []string{"calm", "angry"}}, remote.Settings{})
-	wantError(t, err, "angry", "--model-label")
+	testenv.WantError(t, err, "angry", "--model-label")
 	_, _, err = open(t, config{Kind: "triton"}, remote.Settings{})
-	wantError(t, err, "llamacpp")
+	testenv.WantError(t, err, "llamacpp")
 	if _, _, err = open(t, config{Kind: testserver.TEI}, remote.Settings{Form: "qwen"}); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("got %v", err)
 	}
@@ -254,6 +246,6 @@ func TestAServedHeadIsReadAsItsConfigSays(t *testing.T) {
 			}
 		}
 		_, err := openWith(`, "sbert_ce_default_activation_function": "torch.nn.Tanh"`)
-		wantError(t, err, "Tanh")
+		testenv.WantError(t, err, "Tanh")
 	}
 }

@@ -151,9 +151,9 @@ func TestSpans(t *testing.T) {
 	parts[0].Track, parts[0].Text = true, "<think>Hm."
 	parts[1].Text = "</think>"
 	_, _, err = template.Encode([]Message{{"assistant", parts}}, false)
-	wantError(t, err, "leaves out")
+	testenv.WantError(t, err, "leaves out")
 	_, _, err = template.Encode([]Message{{"user", []Part{{Text: "<extra_1>", Token: true}}}}, false)
-	wantError(t, err, "no token <extra_1>")
+	testenv.WantError(t, err, "no token <extra_1>")
 }
 
 func TestWhereTemplatesAreKept(t *testing.T) {
@@ -181,7 +181,7 @@ func TestWhereTemplatesAreKept(t *testing.T) {
 		t.Errorf("got %v, want ErrNone", err)
 	}
 	_, err := read(settingsFile, `{"chat_template":[{"name":"tools","template":"x"}]}`)
-	wantError(t, err, `is named "default"`)
+	testenv.WantError(t, err, `is named "default"`)
 }
 
 func TestTemplatesThatAreRefused(t *testing.T) {
@@ -200,13 +200,6 @@ func TestTemplatesThatAreRefused(t *testing.T) {
 		if err == nil {
 			_, err = template.Render(nil, false)
 		}
-		wantError(t, err, want)
-	}
-}
-
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want an error with %q", err, want)
+		testenv.WantError(t, err, want)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/assay/assay/internal/testkit/testenv"
 )
 
 func file(header, values string) []byte {
@@ -77,28 +79,21 @@ var damaged = map[string][]byte{
 	"offsets":           file(`{"a":{"dtype":"F32","shape":[1],"data_offsets":[-4,0]}}`, ""),
 }
 
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
-	}
-}
-
 func TestErrors(t *testing.T) {
 	for want, data := range damaged {
 		_, err := open(data)
-		wantError(t, err, want)
+		testenv.WantError(t, err, want)
 	}
 	f, err := open(file(`{"ids":{"dtype":"I64","shape":[1],"data_offsets":[0,8]},`+
 		`"w":{"dtype":"F32","shape":[1],"data_offsets":[8,12]}}`, "123456789012"))
 	if err != nil {
 		t.Fatalf("a type that is never read must not matter: %v", err)
 	}
-	wantError(t, f.Read("ids", make([]float32, 1)), "I64 is not supported")
-	wantError(t, f.Read("w", make([]float32, 2)), "not 2")
-	wantError(t, f.Read("v", nil), `no tensor "v"`)
-	wantError(t, Write(new(bytes.Buffer), []Tensor{{"a", []int{2}, nil}}, nil), "do not fit")
-	wantError(t, Write(new(bytes.Buffer), []Tensor{{"a", []int{0}, nil}, {"a", []int{0}, nil}}, nil), "taken")
+	testenv.WantError(t, f.Read("ids", make([]float32, 1)), "I64 is not supported")
+	testenv.WantError(t, f.Read("w", make([]float32, 2)), "not 2")
+	testenv.WantError(t, f.Read("v", nil), `no tensor "v"`)
+	testenv.WantError(t, Write(new(bytes.Buffer), []Tensor{{"a", []int{2}, nil}}, nil), "do not fit")
+	testenv.WantError(t, Write(new(bytes.Buffer), []Tensor{{"a", []int{0}, nil}, {"a", []int{0}, nil}}, nil), "taken")
 }
 
 func FuzzOpen(f *testing.F) {

@@ -1,5 +1,6 @@
 // Package testenv finds what some tests need and a fresh clone lacks: real data and pretrained models.
 // Such tests skip and say why, unless ASSAY_TEST_FULL is set, which makes them run or fail.
+// It also has the check of an error's message that many tests share.
 package testenv
 
 import (

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -77,9 +76,7 @@ func StartRewards(t testing.TB, c RewardConfig) *RewardServer {
 			t.Fatal(err)
 		}
 	}
-	listening := httptest.NewServer(s)
-	t.Cleanup(listening.Close)
-	s.URL = listening.URL
+	s.URL = listen(t, s)
 	return s
 }
 

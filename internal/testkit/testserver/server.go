@@ -109,10 +109,22 @@ func New(c Config) *Server {
 // Start runs a stand-in until the test ends.
 func Start(t testing.TB, c Config) *Server {
 	s := New(c)
-	listening := httptest.NewServer(s)
-	t.Cleanup(listening.Close)
-	s.URL = listening.URL
+	s.URL = listen(t, s)
 	return s
+}
+
+// listen serves until the test ends, and returns the URL.
+func listen(t testing.TB, handler http.Handler) string {
+	listening := httptest.NewServer(handler)
+	t.Cleanup(listening.Close)
+	return listening.URL
+}
+
+// HideSettings keeps the developer's own keys and server from the clients under test. It is for TestMain.
+func HideSettings() {
+	for _, name := range []string{"ASSAY_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"} {
+		_ = os.Unsetenv(name)
+	}
 }
 
 // Written returns the requests that had the model write, in their order of arrival.
